@@ -1,0 +1,54 @@
+"""The ``evteach`` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import evteach
+from evteach.errors import InputError
+
+COMMANDS = {
+    "serve": "serve the course (what `evteach` alone does)",
+    "copy": "copy the notebooks to a folder of your own",
+    "link": "make a Binder link to a lesson",
+    "handout": "write the course as static HTML, with instructor notes",
+    "compare": "weigh two regression models on your data",
+    "infer": "assess a hypothesis about one column by relative belief",
+    "study": "rerun the simulation study of Taper et al.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status: 2 for bad input, 130 when interrupted."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+    args = _parser(words[0]).parse_args(words)
+    try:
+        args.run(args)
+    except (InputError, OSError) as error:
+        print(f"evteach: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    """The parser. Only the chosen command's module is loaded, so that help comes at once."""
+    parser = argparse.ArgumentParser(
+        prog="evteach",
+        description="Measure statistical evidence, and teach it with live panels.",
+        epilog="`evteach --port N --no-browser` serves the course and prints its address. "
+        "`evteach COMMAND --help` lists a command's options.",
+    )
+    parser.add_argument("--version", action="version", version=f"evteach {evteach.__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name == chosen:
+            module = import_module(f"evteach.app.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,3 @@
+"""Relative belief: inference, bias, design, checks and prediction."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Users' tables and the bundled data sets."""
+
+__all__: list[str] = []

@@ -1,0 +1,21 @@
+"""Pictures of results: functions ``(result, ax) -> None`` in one style."""
+
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+
+from evteach.plots import analysis, belief, evidence  # noqa: F401  (they register their pictures)
+from evteach.plots.style import STYLE, add_legend, draw
+
+
+def plot(result: object, ax: Axes | None = None, **options: Any) -> Axes:
+    """Draw `result` with its legend on `ax`, or on a new figure, and return the axes."""
+    with mpl.rc_context(STYLE):
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            _, ax = plt.subplots(figsize=(7.5, 4.5), layout="constrained")
+        draw(result, ax, **options)
+        add_legend(ax)
+    return ax

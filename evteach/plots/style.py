@@ -1,0 +1,95 @@
+"""The one style: Okabe and Ito's colors, each backed by its own dashes, and large type."""
+
+import math
+from functools import singledispatch
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from evteach import words
+
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+SKY, PURPLE = "#56B4E9", "#CC79A7"
+INK, GREY, FAINT = "#1F2933", "#66727F", "#E6EAEE"
+
+# Pass one as ``ax.plot(x, y, **FIRST)``. They differ in both color and dashes.
+FIRST: dict[str, Any] = {"color": BLUE, "linestyle": "-"}
+SECOND: dict[str, Any] = {"color": RED, "linestyle": (0, (4, 1.5))}
+THIRD: dict[str, Any] = {"color": GREEN, "linestyle": (0, (4, 1.2, 1, 1.2))}
+FOURTH: dict[str, Any] = {"color": PURPLE, "linestyle": (0, (1, 1))}
+TRUTH: dict[str, Any] = {"color": INK, "linestyle": (0, (3, 1.5))}
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": (0, (1, 2)), "linewidth": 1.5}
+
+STYLE: Any = {
+    "font.size": 13,
+    "text.color": INK,
+    "text.parse_math": False,  # users' names stay text
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.labelsize": 13,
+    "axes.titlesize": 14,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "xtick.labelsize": 12,
+    "ytick.labelsize": 12,
+    "lines.linewidth": 2.6,
+    "lines.markersize": 9,
+    "legend.fontsize": 12,
+    "legend.frameon": False,
+    "legend.handlelength": 1.7,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.0,
+    "legend.labelspacing": 0.2,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0.3,
+}
+
+
+@singledispatch
+def draw(result: object, ax: Axes, **options: Any) -> None:
+    """Draw a result on `ax`. Each kind of result registers its picture with ``@draw.register``."""
+    raise TypeError(f"There is no picture for a {type(result).__name__}.")
+
+
+def add_legend(ax: Axes) -> None:
+    """Put the labelled artists in a legend between the title and the plot, where it hides nothing.
+
+    Drawing functions only label their artists; whoever owns the figure calls this.
+    """
+    handles, labels = ax.get_legend_handles_labels()
+    if not handles:
+        return
+    room = ax.bbox.width / ax.figure.dpi * 72
+    for columns in range(len(labels), 0, -1):
+        legend = ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
+        box = legend.get_window_extent()
+        if box.width / ax.figure.dpi * 72 <= room:
+            break
+    ax.set_title(ax.get_title("left"), loc="left", y=1, pad=box.height / ax.figure.dpi * 72 + 11)
+
+
+def snap(value: float) -> float:
+    """The first of ..., 1, 2, 5, 10, ... at or above `value`: a limit that seldom moves."""
+    if not 0 < value < math.inf:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= value * (1 - 1e-12))
+
+
+def log_axis(ax: Axes, which: str = "x") -> None:
+    """Make the x or y axis logarithmic, with ticks in plain numbers."""
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    if axis.get_scale() != "log":
+        ax.set(**{f"{which}scale": "log"})
+        axis.set_major_formatter(FuncFormatter(lambda value, _: words.number(value)))
+        axis.set_minor_locator(NullLocator())

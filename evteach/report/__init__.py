@@ -1,0 +1,3 @@
+"""Self-contained reports of an analysis."""
+
+__all__: list[str] = []

@@ -1,0 +1,49 @@
+"""Long calculations, written once as generators that report as they go."""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import ParamSpec, Protocol, TypeVar, cast
+
+P = ParamSpec("P")
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+Steps = Iterator[tuple[float, T]]
+"""Pairs of the share done, from 0 to 1, and the result so far. The last pair is the answer."""
+
+
+class Stepwise(Protocol[P, T_co]):
+    """A function whose ``.steps(...)`` takes the same arguments and gives results on the way."""
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T_co: ...
+
+    def steps(self, *args: P.args, **kwargs: P.kwargs) -> Steps[T_co]: ...
+
+
+def stepwise(steps: Callable[P, Steps[T]]) -> Stepwise[P, T]:
+    """Turn a generator of `Steps` into a plain function that keeps the generator as ``.steps``."""
+
+    @wraps(steps)
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        return finish(steps(*args, **kwargs), bar_after=2 if watched else None)
+
+    run.__dict__["steps"] = steps
+    return cast(Stepwise[P, T], run)
+
+
+def finish(steps: Steps[T], *, bar_after: float | None = None) -> T:
+    """Run to the last step, with a progress bar on standard error after `bar_after` seconds."""
+    if bar_after is None:
+        for _, result in steps:  # noqa: B007
+            pass
+        return result
+
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+    with tqdm(total=1.0, delay=bar_after, leave=False, bar_format=layout) as bar:
+        for done, result in steps:  # noqa: B007
+            bar.update(done - bar.n)
+    return result
