@@ -1,0 +1,81 @@
+"""Least squares for many models and many data sets at once, from their Gram matrices.
+
+A *model* is a tuple of increasing column numbers whose last is the response. Its length is its
+number of parameters k, since the response stands in for the variance.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Columns = tuple[int, ...]
+
+_ROUNDING = 2e-14  # the share of a sum of squares that may be rounding error
+_FLOOR = 1e-8  # a mean square that counts as rounding error even in a column of near zeros
+
+
+def reach(models: Sequence[Columns]) -> list[int]:
+    """For each column, one past the last column that shares a model with it."""
+    stops = list(range(1 + max(model[-1] for model in models)))
+    for model in models:
+        for column in model:
+            stops[column] = max(stops[column], model[-1] + 1)
+    return stops
+
+
+def eliminate(upper: Sequence[Array], models: Sequence[Columns], n: int) -> tuple[Array, Flags]:
+    """Each model's residual sum of squares, and whether it had to leave out a redundant column.
+
+    ``upper[c]`` is row c of the Gram matrix from its diagonal on. Further axes run over data sets,
+    so each step of this Gaussian elimination serves them all. Models that begin with the same
+    columns share those steps. A perfect fit gives exactly 0.
+    """
+    stops, depth, shape = reach(models), max(map(len, models)), upper[0].shape[1:]
+    rows = np.empty((depth, len(stops), *shape))
+    inverse, noise = np.empty((2, depth, *shape))
+    rss, reduced = np.empty((len(models), *shape)), np.empty((len(models), *shape), dtype=bool)
+    previous: Columns = ()
+    for place, model in sorted(enumerate(models), key=lambda pair: pair[1]):
+        for step, column in enumerate(model):
+            if model[: step + 1] == previous[: step + 1]:
+                continue
+            later = slice(column, stops[column])
+            slopes = rows[:step, column] * inverse[:step]
+            explained = np.einsum("k...,kj...->j...", slopes, rows[:step, later])
+            np.subtract(upper[column][: len(explained)], explained, out=rows[step, later])
+            # Steep slopes magnify the rounding errors of the columns before.
+            inherited = np.einsum("k...,k...,k...->...", slopes, slopes, noise[:step])
+            noise[step] = _ROUNDING * (upper[column][0] + _FLOOR * n) + inherited
+            pivot = rows[step, column]
+            inverse[step] = 1 / np.where(pivot > noise[step], pivot, np.inf)
+        last = len(model) - 1
+        rss[place] = np.where(inverse[last] > 0, rows[last, model[-1]], 0)
+        reduced[place] = (inverse[:last] == 0).any(axis=0)
+        previous = model
+    return rss, reduced
+
+
+def schwarz(rss: Array, k: Sequence[int], n: int) -> Array:
+    """SIC = -2 log L + k ln n of the models along the first axis; -inf for a perfect fit."""
+    with np.errstate(divide="ignore"):
+        deviance = n * (np.log(rss * (2 * np.pi / n)) + 1)
+    return (deviance.T + np.multiply(k, np.log(n))).T
+
+
+def sic_from_grams(grams: Array, models: Sequence[Columns], n: int) -> Array:
+    """The SIC of each model from Gram matrices (columns, columns, ...) of well-scaled columns."""
+    rss, _ = eliminate([row[c:] for c, row in enumerate(grams)], models, n)
+    return schwarz(rss, [len(model) for model in models], n)
+
+
+def evidence_from_sic(sic: Array, contrasts: Sequence[tuple[int, int]]) -> Array:
+    """SIC(alternative) - SIC(reference) for pairs of model numbers (reference, alternative).
+
+    NaN marks a data set that both models fit perfectly, where evidence is undefined.
+    """
+    reference, alternative = np.transpose(contrasts)
+    with np.errstate(invalid="ignore"):
+        return sic[alternative] - sic[reference]

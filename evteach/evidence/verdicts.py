@@ -1,0 +1,24 @@
+"""What evidence and its interval say together: which model, how strongly, how securely."""
+
+import numpy as np
+
+from evteach import checks
+from evteach.evidence.least_squares import Array, Flags
+
+STRONG = 7.0
+MARGINAL = 4.0
+
+
+def check_thresholds(strong: float, marginal: float) -> tuple[float, float]:
+    """The thresholds for strong and for marginal evidence, the second no more than the first."""
+    strong = checks.number("strong", strong, above=0)
+    return strong, checks.number("marginal", marginal, at_least=0, at_most=strong)
+
+
+def judge(
+    evidence: Array, interval: Array, strong: float = STRONG, marginal: float = MARGINAL
+) -> tuple[Flags, Flags, Flags]:
+    """Whether evidence with its interval (..., 2) favors the reference, is strong, is secure."""
+    for_reference = evidence >= 0
+    nearest = np.where(for_reference, interval[..., 0], -interval[..., 1])
+    return for_reference, np.abs(evidence) >= strong, nearest >= marginal
