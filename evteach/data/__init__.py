@@ -1,3 +1,5 @@
 """Users' tables and the bundled data sets."""
 
-__all__: list[str] = []
+from evteach.data.bundled import DATASETS, dataset
+
+__all__ = ["DATASETS", "dataset"]
