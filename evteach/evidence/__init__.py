@@ -1,3 +1,28 @@
 """Evidence between two models, and how far to trust it."""
 
-__all__: list[str] = []
+from evteach.evidence import likelihood, simulation
+from evteach.evidence.comparing import compare, delta_sic, sic
+from evteach.evidence.comparison import Comparison
+from evteach.evidence.diagnosis import Diagnosis, diagnose
+from evteach.evidence.likelihood import *  # noqa: F403
+from evteach.evidence.models.regression import Regression
+from evteach.evidence.ranking import Ranking, rank
+from evteach.evidence.simulation import *  # noqa: F403
+from evteach.evidence.smoothing import density
+from evteach.evidence.verdicts import Verdict
+
+__all__ = [
+    "Comparison",
+    "Diagnosis",
+    "Ranking",
+    "Regression",
+    "Verdict",
+    "compare",
+    "delta_sic",
+    "density",
+    "diagnose",
+    "rank",
+    "sic",
+]
+__all__ += likelihood.__all__
+__all__ += simulation.__all__

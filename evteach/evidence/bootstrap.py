@@ -21,13 +21,18 @@ _TIE = 1e-9  # evidence this close, for each row of data, differs only by roundi
 
 @dataclass(frozen=True)
 class Inner:
-    """What the inner resamples of each outer one showed, as counts (contrasts, outer resamples)."""
+    """How many of the `size` inner resamples were of each kind, as (contrasts, outer resamples)."""
 
     size: int
     at_or_below: Array  # the observed evidence
     positive: Array
     infinite: Array
     undefined: Array
+
+    def of(self, place: int) -> "Inner":
+        """The part that concerns one contrast."""
+        tallies = self.at_or_below, self.positive, self.infinite, self.undefined
+        return Inner(self.size, *(tally[place] for tally in tallies))
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,12 @@ class Resamples:
     replicates: Array
     reduced: Flags
     inner: Inner | None = None
+
+    def of(self, place: int, models: tuple[int, int]) -> "Resamples":
+        """The part that concerns one contrast, which is between `models`."""
+        inner = self.inner and self.inner.of(place)
+        reduced = self.reduced[list(models)]
+        return Resamples(self.observed[place], self.replicates[place], reduced, inner)
 
 
 @stepwise
@@ -128,7 +139,7 @@ def _add_resamples(
     """
     width, size = sums.shape[0], sums.shape[1] - whole
     work = 0
-    for rows, tiles in draw_counts(n, size, min(256, ROOM // width), rng):
+    for rows, tiles in draw_counts(n, size, ROOM // width, rng):
         if work > 1.5 * _STEP:
             work = 0
             yield rows.start / n

@@ -53,10 +53,10 @@ def at_edge(levels: Array, n_resamples: int, n_inner: int) -> Flags:
 def reliability(replicates: Array, direction: Array | float) -> Array:
     """The share of resamples that point to the reference if `direction` >= 0, else away from it.
 
-    With the observed evidence as `direction` this is the local reliability. With no resample to
-    go by it is a half.
+    With the observed evidence as `direction` this is the local reliability. A tie counts half, and
+    with no resample to go by the share is a half.
     """
-    share = _share(np.count_nonzero(replicates > 0, axis=-1), _defined(replicates))
+    share = _share(np.nansum(1 + np.sign(replicates), axis=-1) / 2, _defined(replicates))
     return np.nan_to_num(np.where(np.greater_equal(direction, 0), share, 1 - share), nan=0.5)
 
 

@@ -1,5 +1,7 @@
 """What evidence and its interval say together: which model, how strongly, how securely."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from evteach import checks
@@ -22,3 +24,16 @@ def judge(
     for_reference = evidence >= 0
     nearest = np.where(for_reference, interval[..., 0], -interval[..., 1])
     return for_reference, np.abs(evidence) >= strong, nearest >= marginal
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The model that the evidence favors, and whether it is strong and secure."""
+
+    favored: str
+    strong: bool
+    secure: bool
+
+    def __str__(self) -> str:
+        link = "and" if self.strong == self.secure else "but"
+        return f"{'strong' if self.strong else 'weak'} {link} {'' if self.secure else 'in'}secure"

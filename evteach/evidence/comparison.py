@@ -1,0 +1,211 @@
+"""The result of comparing two models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evteach import words
+from evteach.evidence import intervals
+from evteach.evidence.bootstrap import Resamples
+from evteach.evidence.least_squares import Array
+from evteach.evidence.settings import Settings
+from evteach.evidence.verdicts import Verdict, judge
+from evteach.result import Result
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rows that were used, and what had to be done about the data."""
+
+    n: int
+    dropped: int
+    missing: Mapping[str, int]
+    rare: Mapping[str, int]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison(Result):
+    """The evidence for a reference model over an alternative, and how far to trust it."""
+
+    reference: str
+    alternative: str
+    sample: Sample
+    settings: Settings
+    resamples: Resamples
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return self.sample.n
+
+    @property
+    def dropped(self) -> int:
+        """The number of rows left out for a missing value."""
+        return self.sample.dropped
+
+    @property
+    def missing(self) -> Mapping[str, int]:
+        """The number of missing values in each column that a model uses and that has any."""
+        return self.sample.missing
+
+    @property
+    def method(self) -> str:
+        """How the interval was made: "percentile" or "calibrated"."""
+        return self.settings.method
+
+    @property
+    def confidence_level(self) -> float:
+        """The interval's nominal coverage."""
+        return self.settings.confidence_level
+
+    @property
+    def evidence(self) -> float:
+        """SIC(alternative) - SIC(reference): positive favors the reference."""
+        return float(self.resamples.observed)
+
+    @cached_property
+    def replicates(self) -> Array:
+        """The evidence in each resample in which it is defined."""
+        return self.resamples.replicates[~np.isnan(self.resamples.replicates)]
+
+    @cached_property
+    def levels(self) -> tuple[float, float]:
+        """Which quantiles of the replicates are the ends of the interval."""
+        if self.resamples.inner is None:
+            low, high = intervals.tails(self.confidence_level)
+        else:
+            low, high = intervals.calibrated_levels(self.resamples.inner, self.confidence_level)
+        return float(low), float(high)
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The confidence interval for the expected evidence."""
+        low, high = intervals.quantiles(self.replicates, list(self.levels))
+        return float(low), float(high)
+
+    @property
+    def at_edge(self) -> bool:
+        """Whether a level is nearer to 0 or 1 than these resamples can resolve."""
+        inner, outer = self.resamples.inner, max(len(self.replicates), 1)
+        levels = np.array(self.levels)
+        return bool(intervals.at_edge(levels, outer, inner.size if inner else outer).any())
+
+    @property
+    def reliability(self) -> float:
+        """The local reliability: the share of resamples that point the same way as the data."""
+        return float(intervals.reliability(self.replicates, self.evidence))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """The favored model, and whether the evidence is strong and secure."""
+        for_reference, strong, secure = judge(
+            self.resamples.observed,
+            np.array(self.interval),
+            self.settings.strong,
+            self.settings.marginal,
+        )
+        favored = self.reference if for_reference else self.alternative
+        return Verdict(favored if self.evidence else "neither model", bool(strong), bool(secure))
+
+    @property
+    def expected_evidence(self) -> dict[str, float]:
+        """Three estimates of the mean evidence over data sets of this size."""
+        estimates = intervals.expected_evidence(self.resamples.observed, self.replicates)
+        return {name: float(value) for name, value in estimates.items()}
+
+    @property
+    def global_reliability(self) -> dict[str, float]:
+        """Estimates and bounds of how often a new study would favor the same model.
+
+        All but the first-level estimate need the inner resamples of the calibrated method.
+        """
+        if self.resamples.inner is None:
+            return {"first level": self.reliability}
+        estimates, (low, high) = intervals.global_reliability(
+            self.replicates, self.resamples.inner, self.evidence, self.confidence_level
+        )
+        figures = {**estimates, "lower bound": low, "upper bound": high}
+        return {name: float(value) for name, value in figures.items()}
+
+    @property
+    def n_infinite(self) -> int:
+        """The resamples that one model fits perfectly. They keep their rank."""
+        return int(np.isinf(self.replicates).sum())
+
+    @property
+    def n_undefined(self) -> int:
+        """The resamples that both models fit perfectly. They are left out."""
+        return len(self.resamples.replicates) - len(self.replicates)
+
+    @property
+    def n_reduced(self) -> int:
+        """The resamples in which either model left out a column that had become redundant."""
+        return int(self.resamples.reduced.any(axis=0).sum())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on anything unusual in the data or the resamples."""
+        notes, drawn = [*self.sample.notes], len(self.resamples.replicates)
+        if self.n_reduced:
+            rare = [f"{name} ({words.counted(k, 'row')})" for name, k in self.sample.rare.items()]
+            rare[5:] = [f"{len(rare) - 5:,} more"] * (len(rare) > 5)
+            notes.append(
+                f"In {self.n_reduced:,} of {drawn:,} resamples a column became redundant and was"
+                " left out of that fit."
+                + (f" Rare levels are absent from many: {words.listed(rare)}." if rare else "")
+            )
+        notes += _perfect_fits(self.n_infinite, self.n_undefined, drawn, "resamples")
+        if inner := self.resamples.inner:
+            counts = int(inner.infinite.sum()), int(inner.undefined.sum()), inner.size * drawn
+            notes += _perfect_fits(*counts, "inner resamples")
+        if self.at_edge:
+            low, high = map(words.percent, self.levels)
+            notes.append(
+                f"The interval's levels, {low} and {high}, reach the edge of what these resamples"
+                " can resolve, so it may be too short."
+            )
+        return tuple(notes)
+
+    def __str__(self) -> str:
+        low, high = map(words.number, self.interval)
+        other = self.alternative if self.evidence > 0 else self.reference
+        side = f"{self.verdict.favored} over {other}" if self.evidence else self.verdict.favored
+        return " ".join(
+            [
+                f"The evidence favors {side}, and is {self.verdict}.",
+                f"From {words.counted(self.n, 'row')}, ΔSIC is {words.number(self.evidence)}, with"
+                f" a {self._interval_name} from {low} to {high}.",
+                f"{words.percent(self.reliability).capitalize()} of resamples point the same way.",
+                *self.notes,
+            ]
+        )
+
+    def facts(self) -> dict[str, str]:
+        inner = self.resamples.inner
+        return {
+            "Reference": self.reference,
+            "Alternative": self.alternative,
+            "Rows": f"{self.n:,}",
+            "Evidence for the reference, ΔSIC": words.number(self.evidence),
+            self._interval_name: " to ".join(map(words.number, self.interval)),
+            "Local reliability": words.percent(self.reliability),
+            "Verdict": f"{self.verdict}, for {self.verdict.favored}",
+            "Resamples": f"{len(self.resamples.replicates):,}"
+            + (f" × {inner.size:,}" if inner else ""),
+        }
+
+    @property
+    def _interval_name(self) -> str:
+        return f"{100 * self.confidence_level:.6g}% {self.method} interval"
+
+
+def _perfect_fits(infinite: int, undefined: int, total: int, what: str) -> list[str]:
+    if not infinite + undefined:
+        return []
+    return [
+        f"Of {total:,} {what}, one model fits {infinite:,} perfectly (kept, as infinite evidence)"
+        f" and both fit {undefined:,} perfectly (left out)."
+    ]

@@ -1,0 +1,185 @@
+"""The rows and columns of the user's data that a set of models needs."""
+
+import difflib
+import reprlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from operator import length_hint
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from evteach import words
+from evteach.errors import InputError
+from evteach.evidence.design import Rows
+from evteach.evidence.limits import MAX_COLUMNS, MAX_ROWS
+from evteach.evidence.models.regression import Expression, Factor
+from evteach.evidence.models.variables import Column, read_column, row_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Data: TypeAlias = "pd.DataFrame | Mapping[str, ArrayLike]"
+
+_LARGEST = 1e300  # leaves room to subtract any two values
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """Numbers, or one level of a category, read only at the complete rows."""
+
+    name: str
+    values: NDArray[Any]
+    kept: NDArray[np.int64] | None
+    center: float = 0
+    low: float = 0
+    high: float = 1
+    level: int | None = None
+
+    def at(self, rows: Rows) -> NDArray[Any]:
+        """The values in some of the complete rows."""
+        values = self.values[rows if self.kept is None else self.kept[rows]]
+        return values if self.level is None else values == self.level
+
+
+def column_names(data: Data) -> dict[str, Any]:
+    """The keys of the data's columns, by their names as text."""
+    if not isinstance(data, Mapping) and not hasattr(data, "columns"):
+        rule = "a DataFrame or a mapping from names to columns"
+        raise InputError(f"data must be {rule}; got {reprlib.repr(data)}.")
+    return {str(key): key for key in getattr(data, "columns", data)}
+
+
+class Table:
+    """The variables behind some factors, over the rows in which none of them is missing."""
+
+    def __init__(self, data: Data, factors: Sequence[Factor]) -> None:
+        keys = column_names(data)
+        self.labels: Any = getattr(data, "index", None)
+        self._given: dict[str, Any] = {
+            name: data[keys[_known(name, keys)]] for f in factors for name in _sources(f)
+        }
+        # `read_table` keeps a column that it could not read safely as it was, and says why.
+        for name, problem in getattr(data, "attrs", {}).get("problems", {}).items():
+            if name in self._given and self._given[name].dtype == object:
+                raise InputError(problem)
+        self.size = _common_length(self._given)
+        self.missing: dict[str, int] = {}
+        self.rare: dict[str, int] = {}  # the rows in each level that resamples often lack
+        incomplete = np.zeros(self.size, dtype=bool)
+        columns = {}
+        for name, given in self._given.items():
+            # A column that is only transformed may hold anything, as in C(code).
+            column = read_column(name, given, self.labels, strict=name in factors)
+            if column.missing is not None:
+                self.missing[name] = int(column.missing.sum())
+                incomplete |= column.missing
+            columns[name] = Column(column.values, None, column.levels)
+        self.kept = np.flatnonzero(~incomplete) if self.missing else None
+        self.n = self.size - int(incomplete.sum())
+        if self.n < 2:
+            raise self.too_few("data", 2)
+        self.categories: set[Factor] = set()
+        self.variables: dict[Factor, list[Variable]] = {}
+        for factor in factors:
+            if isinstance(factor, Expression):
+                self._evaluate(factor)
+            else:
+                self.variables[factor] = self._split(factor, factor, columns[factor], self.kept)
+
+    def too_few(self, what: str, needed: int) -> InputError:
+        """The error for too few rows, with what became of the others."""
+        problem = f"Too few rows: {what} needs at least {needed:,}; got {self.n:,}."
+        return InputError(" ".join([problem, *self.dropped_note()]))
+
+    def dropped_note(self) -> list[str]:
+        """A sentence on the rows left out for missing values, if there are any."""
+        counts = words.listed(f"{count:,} in {name}" for name, count in self.missing.items())
+        dropped = f"{self.size - self.n:,} of {words.counted(self.size, 'row')}"
+        return [f"Missing values ({counts}) dropped {dropped} from every model."] * bool(
+            self.missing
+        )
+
+    def _evaluate(self, expression: Expression) -> None:
+        import pandas as pd
+
+        from evteach.evidence.models.formulas import evaluate
+
+        inputs = {}
+        for name in _sources(expression):
+            series = pd.Series(self._given[name])
+            series = (series if self.kept is None else series.iloc[self.kept]).infer_objects()
+            inputs[name] = series.astype(float) if series.dtype.kind in "iu" else series
+        parts = evaluate(expression, inputs)
+        self.variables[expression] = []
+        for place, part in enumerate(parts, 1):
+            name = str(expression) + (f"[{place}]" if len(parts) > 1 else "")
+            column = read_column(name, part, None, strict=False)
+            if len(column.values) != self.n:
+                rule = f"give a value for each of the {self.n:,} rows"
+                raise InputError(f"{name} must {rule}; got {len(column.values):,}.")
+            if column.missing is not None:
+                raise InputError(f"{name} is undefined in {self._row(column.missing)}.")
+            self.variables[expression] += self._split(expression, name, column, None)
+
+    def _split(
+        self, factor: Factor, name: str, column: Column, kept: NDArray[np.int64] | None
+    ) -> list[Variable]:
+        """A column as one variable, or as one for each level that occurs."""
+        values = column.values if kept is None else column.values[kept]
+        if column.levels is None:
+            low, high = values.min().item(), values.max().item()
+            if max(-low, high) > _LARGEST:
+                bad = np.abs(values, dtype=float) > _LARGEST
+                rule = f"be finite (and under {_LARGEST:g})"
+                raise InputError(f"{name} must {rule}; got {values[bad][0]} in {self._row(bad)}.")
+            sample = np.sort(values[:: 1 + self.n // 200])
+            return [Variable(name, column.values, kept, sample[len(sample) // 2].item(), low, high)]
+        self.categories.add(factor)
+        counts = np.bincount(values)
+        if (found := np.count_nonzero(counts)) > MAX_COLUMNS:
+            example = reprlib.repr(column.levels[values[0]])
+            raise InputError(
+                f"{name} is read as categories, such as {example}, and can have at most"
+                f" {MAX_COLUMNS} of them; got {found:,}."
+            )
+        levels = []
+        for level in np.flatnonzero(counts).tolist():
+            label = f"{name}[{column.levels[level]}]"
+            levels.append(Variable(label, column.values, kept, level=level))
+            if (1 - counts[level] / self.n) ** self.n > 0.01:
+                self.rare[label] = int(counts[level])
+        return levels
+
+    def _row(self, flags: NDArray[np.bool_]) -> str:
+        """The first flagged row among the complete ones, and how many more there are."""
+        first, more = int(flags.argmax()), int(flags.sum()) - 1
+        name = row_name(self.labels, first if self.kept is None else self.kept[first])
+        return name + (f" and {more:,} more" if more else "")
+
+
+def _sources(factor: Factor) -> list[str]:
+    return [name for _, name in factor.columns] if isinstance(factor, Expression) else [factor]
+
+
+def _known(name: str, names: Mapping[str, Any]) -> str:
+    if name in names:
+        return name
+    folded = {known.casefold(): known for known in names}
+    if nearest := difflib.get_close_matches(name.casefold(), folded, 1):
+        raise InputError(f"data has no column {name!r}. Did you mean {folded[nearest[0]]!r}?")
+    some = ", ".join(map(repr, list(names)[:12])) + (", ..." if len(names) > 12 else "")
+    raise InputError(f"data has no column {name!r}. Its columns are: {some or 'none'}.")
+
+
+def _common_length(columns: Mapping[str, Any]) -> int:
+    lengths = {name: length_hint(values) for name, values in columns.items()}
+    size = max(lengths.values(), default=0)
+    if size > MAX_ROWS:
+        raise InputError(f"data can have at most {MAX_ROWS:,} rows; got {size:,}.")
+    for name, length in lengths.items():
+        if length != size:
+            rule = f"have {size:,} values, as the other columns do"
+            raise InputError(f"Column {name!r} must {rule}; got {length:,}.")
+    return size

@@ -1,0 +1,44 @@
+"""The options that every bootstrap comparison takes, checked once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evteach import checks
+from evteach.evidence.bootstrap import Contrasts, Resamples, bootstrap, double_bootstrap
+from evteach.evidence.design import Design
+from evteach.evidence.limits import MAX_INNER, MAX_RESAMPLES
+from evteach.evidence.verdicts import check_thresholds
+from evteach.steps import Steps
+
+METHODS = ("percentile", "calibrated")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to resample, and how to judge the result."""
+
+    method: str
+    n_resamples: int
+    n_inner: int
+    confidence_level: float
+    strong: float
+    marginal: float
+
+    def checked(self, n_contrasts: int = 1) -> "Settings":
+        """The same settings in their working types, or an `InputError`."""
+        return Settings(
+            checks.one_of("method", self.method, METHODS),
+            checks.count("n_resamples", self.n_resamples, at_most=MAX_RESAMPLES // n_contrasts),
+            checks.count("n_inner", self.n_inner, at_most=MAX_INNER),
+            checks.number("confidence_level", self.confidence_level, above=0, below=1),
+            *check_thresholds(self.strong, self.marginal),
+        )
+
+    def resample(
+        self, design: Design, contrasts: Contrasts, rng: np.random.Generator
+    ) -> Steps[Resamples]:
+        """Run the bootstrap that the method needs."""
+        if self.method == "calibrated":
+            return double_bootstrap.steps(design, contrasts, self.n_resamples, self.n_inner, rng)
+        return bootstrap.steps(design, contrasts, self.n_resamples, rng)
