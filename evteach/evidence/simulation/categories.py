@@ -1,0 +1,54 @@
+"""Royall's three categories of evidence and the paper's six, for when the truth is known."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evteach.evidence.verdicts import MARGINAL, STRONG, judge
+
+THREE_CATEGORIES = ("strong", "weak", "misleading")
+SIX_CATEGORIES = {
+    "SS": "strong and secure",
+    "SI": "strong but insecure",
+    "WS": "weak but secure",
+    "WI": "weak and insecure",
+    "MI": "misleading and insecure",
+    "MS": "misleading and secure",
+}
+
+
+def three_categories(evidence: Any, direction: Any, *, strong: float = STRONG) -> NDArray[np.str_]:
+    """Whether each value of evidence is strong, weak or misleading.
+
+    `direction` is the sign of correct evidence, from `Process.direction`. Strong evidence the other
+    way is misleading.
+
+    >>> three_categories([9, 3, -9], 1).tolist()
+    ['strong', 'weak', 'misleading']
+    """
+    return np.array(THREE_CATEGORIES)[_kind(evidence, direction, strong)]
+
+
+def six_categories(
+    evidence: Any,
+    interval: Any,
+    direction: Any,
+    *,
+    strong: float = STRONG,
+    marginal: float = MARGINAL,
+) -> NDArray[np.str_]:
+    """The three categories, each split by whether the interval (..., 2) makes the evidence secure.
+
+    >>> six_categories([9, 9, -9], [(5, 14), (1, 20), (-20, -1)], 1).tolist()
+    ['SS', 'SI', 'MI']
+    """
+    *_, secure = judge(np.asarray(evidence), np.asarray(interval), strong, marginal)
+    names = np.array([["SI", "SS"], ["WI", "WS"], ["MI", "MS"]])
+    return names[_kind(evidence, direction, strong), secure.astype(int)]
+
+
+def _kind(evidence: Any, direction: Any, strong: float) -> NDArray[np.int64]:
+    """The place of each value's category in `THREE_CATEGORIES`."""
+    wrong_way = np.sign(evidence) * direction < 0
+    return np.where(np.abs(evidence) < strong, 1, np.where(wrong_way, 2, 0))

@@ -1,0 +1,224 @@
+"""The truth that the bootstrap aims at: how evidence varies over new data sets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evteach import checks, words
+from evteach.errors import InputError
+from evteach.evidence.design import blocks
+from evteach.evidence.least_squares import Array, evidence_from_sic, sic_from_grams
+from evteach.evidence.simulation.averages import average, root_mean_square
+from evteach.evidence.simulation.categories import THREE_CATEGORIES, three_categories
+from evteach.evidence.simulation.contrasts import (
+    Contrast,
+    checked_contrast,
+    fewest_rows,
+    shared_models,
+)
+from evteach.evidence.simulation.grams import batch_size, draw_grams
+from evteach.evidence.simulation.process import MOST_ROWS, Process, checked_process
+from evteach.evidence.verdicts import STRONG, check_thresholds
+from evteach.result import Result
+from evteach.steps import Steps, stepwise
+
+MOST_DATASETS = 10_000_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SamplingDistribution(Result):
+    """The evidence in many data sets of n rows. Names ending in `_error` are Monte Carlo errors."""
+
+    process: Process
+    contrast: Contrast
+    n: int
+    values: Array
+
+    @property
+    def expected(self) -> float:
+        """The mean of the evidence: what a bootstrap interval aims at."""
+        return float(self.values.mean())
+
+    @property
+    def expected_error(self) -> float:
+        return float(average(self.values)[1])
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation of the evidence."""
+        return float(self.values.std())
+
+    @property
+    def sd_error(self) -> float:
+        return float(root_mean_square(self.values - self.expected)[1])
+
+    @property
+    def reliability(self) -> float:
+        """How often the evidence points to the better model (to the reference, if neither is)."""
+        return float(self._correct.mean())
+
+    @property
+    def reliability_error(self) -> float:
+        return float(average(self._correct)[1])
+
+    @property
+    def direction(self) -> int:
+        """The sign of correct evidence."""
+        return self.process.direction(*self.contrast)
+
+    @property
+    def limit(self) -> float:
+        """What the evidence per observation tends to as n grows."""
+        return self.process.evidence_per_observation(*self.contrast)
+
+    @property
+    def _correct(self) -> NDArray[np.bool_]:
+        return self.values * (self.direction or 1) > 0
+
+    def categories(self, strong: float = STRONG) -> dict[str, float]:
+        """How often the evidence is strong, weak and misleading."""
+        kinds = three_categories(self.values, self.direction, strong=check_thresholds(strong, 0)[0])
+        return {kind: float(np.mean(kinds == kind)) for kind in THREE_CATEGORIES}
+
+    def __str__(self) -> str:
+        better = self.process.better(*self.contrast)
+        pointing = (
+            f"It points to the better model, {better},"
+            if better
+            else f"Neither model is better; it points to {self.contrast.reference}"
+        )
+        return (
+            f"In {words.counted(len(self.values), 'data set')} of {self.n:,} rows, the evidence "
+            f"for {self.contrast} averages {words.number(self.expected)}, with a standard "
+            f"deviation of {words.number(self.sd)}. {pointing} {words.percent(self.reliability)} "
+            "of the time."
+        )
+
+    def facts(self) -> dict[str, str]:
+        figures = {
+            "Expected evidence": (self.expected, self.expected_error),
+            "Standard deviation": (self.sd, self.sd_error),
+            "Global reliability": (self.reliability, self.reliability_error),
+        }
+        facts = {
+            name: f"{words.number(a)} ± {words.number(b, 1)}" for name, (a, b) in figures.items()
+        }
+        return facts | {"Evidence per observation, in the limit": words.number(self.limit)}
+
+
+@stepwise
+def sampling_distribution(
+    process: Process,
+    reference: str,
+    alternative: str,
+    *,
+    n: int,
+    n_datasets: int = 100_000,
+    rng: checks.Seed = None,
+) -> Steps[SamplingDistribution]:
+    """Draw many data sets of n rows from `process`, and find the evidence in each.
+
+    >>> truth = sampling_distribution(Process(), "__WXYQ", "___XYQ", n=200, rng=1)
+    >>> round(truth.expected), round(truth.reliability, 2)
+    (8, 0.88)
+    """
+    process, contrast = checked_process(process), checked_contrast(reference, alternative)
+    n = checks.count("n", n, at_least=fewest_rows([contrast]), at_most=MOST_ROWS)
+    values = np.empty(checks.count("n_datasets", n_datasets, at_least=2, at_most=MOST_DATASETS))
+    for batch, evidence in simulate(process, [contrast], n, len(values), checks.generator(rng)):
+        values[batch] = evidence[0]
+        yield (
+            batch.stop / len(values),
+            SamplingDistribution(process, contrast, n, values[: batch.stop]),
+        )
+
+
+def simulate(
+    process: Process, contrasts: Sequence[Contrast], n: int, total: int, rng: np.random.Generator
+) -> Iterator[tuple[slice, Array]]:
+    """The evidence (contrasts, data sets) in `total` data sets, a batch at a time."""
+    models, pairs = shared_models(contrasts)
+    for batch in blocks(total, batch_size(process, n)):
+        grams = draw_grams(process, n, batch.stop - batch.start, rng)
+        yield batch, evidence_from_sic(sic_from_grams(grams, models, n), pairs)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Convergence(Result):
+    """The sampling distributions of one contrast's evidence at a ladder of sample sizes."""
+
+    distributions: tuple[SamplingDistribution, ...]
+
+    @property
+    def n(self) -> NDArray[np.int64]:
+        return np.array([each.n for each in self.distributions])
+
+    @property
+    def expected(self) -> Array:
+        return np.array([each.expected for each in self.distributions])
+
+    @property
+    def sd(self) -> Array:
+        return np.array([each.sd for each in self.distributions])
+
+    @property
+    def reliability(self) -> Array:
+        return np.array([each.reliability for each in self.distributions])
+
+    @property
+    def limit(self) -> float:
+        """What `expected / n` tends to."""
+        return self.distributions[0].limit
+
+    def __str__(self) -> str:
+        first, last = self.distributions[0], self.distributions[-1]
+        return (
+            f"From {first.n:,} to {last.n:,} rows, the standard deviation of the evidence for "
+            f"{first.contrast} goes from {words.number(first.sd)} to {words.number(last.sd)}, and "
+            f"its mean from {words.number(first.expected)} to {words.number(last.expected)}. "
+            f"The evidence per observation tends to {words.number(self.limit)}."
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            f"Mean (SD) at n = {n:,}": f"{words.number(mean)} ({words.number(sd)})"
+            for n, mean, sd in zip(self.n, self.expected, self.sd, strict=True)
+        }
+
+
+@stepwise
+def convergence(
+    process: Process,
+    reference: str,
+    alternative: str,
+    *,
+    sizes: Sequence[int] = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000),
+    n_datasets: int = 2000,
+    rng: checks.Seed = None,
+) -> Steps[Convergence]:
+    """The sampling distribution at each of several sample sizes, from the smallest up.
+
+    >>> ladder = convergence(Process(), "__WXYQ", "__WX__", rng=1)
+    >>> print((ladder.expected / ladder.n)[-1].round(2), round(ladder.limit, 2))
+    0.26 0.26
+    """
+    ladder = checked_sizes(sizes, [checked_contrast(reference, alternative)])
+    rng = checks.generator(rng)
+    done: tuple[SamplingDistribution, ...] = ()
+    for place, n in enumerate(ladder):
+        for share, latest in sampling_distribution.steps(
+            process, reference, alternative, n=n, n_datasets=n_datasets, rng=rng
+        ):
+            yield (place + share) / len(ladder), Convergence((*done, latest))
+        done = (*done, latest)
+
+
+def checked_sizes(sizes: Any, contrasts: Sequence[Contrast]) -> list[int]:
+    """Sample sizes at which all the contrasts can be fitted, in increasing order."""
+    ladder = checks.counts("sizes", sizes, at_least=fewest_rows(contrasts), at_most=MOST_ROWS)
+    if not ladder.size:
+        raise InputError("sizes must hold at least one sample size; got none.")
+    return np.unique(ladder).tolist()
