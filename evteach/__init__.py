@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from evteach.belief import *  # noqa: F403
     from evteach.data import *  # noqa: F403
     from evteach.evidence import *  # noqa: F403
+    from evteach.evidence.likelihood import *  # noqa: F403
+    from evteach.evidence.simulation import *  # noqa: F403
     from evteach.report import *  # noqa: F403
 
     __version__: str

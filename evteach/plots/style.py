@@ -61,15 +61,16 @@ def draw(result: object, ax: Axes, **options: Any) -> None:
     raise TypeError(f"There is no picture for a {type(result).__name__}.")
 
 
-def add_legend(ax: Axes) -> None:
+def add_legend(ax: Axes, room: float | None = None) -> None:
     """Put the labelled artists in a legend between the title and the plot, where it hides nothing.
 
-    Drawing functions only label their artists; whoever owns the figure calls this.
+    Drawing functions only label their artists; whoever owns the figure calls this. The legend takes
+    as few rows as fit in `room` points, or in the width of the plot.
     """
     handles, labels = ax.get_legend_handles_labels()
     if not handles:
         return
-    room = ax.bbox.width / ax.figure.dpi * 72
+    room = room or ax.bbox.width / ax.figure.dpi * 72
     for columns in range(len(labels), 0, -1):
         legend = ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
         box = legend.get_window_extent()
@@ -93,3 +94,9 @@ def log_axis(ax: Axes, which: str = "x") -> None:
         ax.set(**{f"{which}scale": "log"})
         axis.set_major_formatter(FuncFormatter(lambda value, _: words.number(value)))
         axis.set_minor_locator(NullLocator())
+
+
+def percent_axis(ax: Axes, which: str = "y") -> None:
+    """Show an axis of shares as percentages."""
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{words.number(100 * share)}%"))

@@ -1,0 +1,214 @@
+"""Was the conclusion settled in advance? Evans's biases against and in favor of a hypothesis."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.belief.distributions import Normal
+from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Slider, Tabs
+from evteach.plots.style import BLUE, FAINT, FIRST, GUIDE, INK, RED, SECOND, log_axis, percent_axis
+from evteach.words import number, percent
+
+VIEWS = {"design": "Sample size needed", "means": "Sample means that count in favor"}
+VALUES = np.linspace(-3, 3, 241)
+SIZES = np.unique(np.geomspace(1, 10_000, 80).round())
+
+
+@dataclass(frozen=True)
+class View:
+    """The biases here, their curves (against, in favor) over values and sizes, and the design."""
+
+    bias: ev.HypothesisBias
+    by_value: list[np.ndarray]
+    by_size: list[np.ndarray]
+    design: ev.SampleSize
+    show: str
+
+
+def compute(
+    n: Annotated[int, Slider("Sample size n", 1, 500)] = 20,
+    prior_variance: Annotated[
+        float, LogSlider("Prior variance τ²", 0.01, 10_000, group="model")
+    ] = 1,
+    delta: Annotated[float, Slider("Difference δ", 0.1, 2, 0.05, group="model")] = 0.5,
+    value: Annotated[float, Slider("Hypothesis μ₀", -3, 3, 0.05, group="model")] = 0,
+    target: Annotated[
+        float, Slider("Target for both biases", 0.01, 0.3, 0.01, group="view")
+    ] = 0.05,
+    show: Annotated[str, Tabs("Second plot", VIEWS)] = "design",
+) -> View:
+    model = ev.NormalMean(prior_mean=0, prior_variance=prior_variance, sigma=1)
+    by_value, by_size = (
+        [ev.bias_against(model, mu, n=size), ev.bias_in_favor(model, mu, n=size, delta=delta)]
+        for mu, size in ((VALUES, n), (value, SIZES))
+    )
+    bias = ev.hypothesis_bias(model, value, n=n, delta=delta)
+    design = ev.sample_size(model, value, delta=delta, against=target, in_favor=target)
+    return View(bias, by_value, by_size, design, show)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    _draw_biases(left, VALUES, view.by_value, view.bias.value, view.bias)
+    left.set(xlim=(-3, 3), xlabel="Hypothesized mean μ₀", title="For each hypothesis")
+    if view.show == "means":
+        return _draw_means(right, view.bias)
+    _draw_biases(right, SIZES, view.by_size, view.bias.n, view.bias)
+    right.axhline(view.design.targets[0], **GUIDE)
+    if needed := view.design.n:
+        at = min(needed, SIZES[-1])
+        right.plot([at, at], [0, 0.9], color=INK, linewidth=1.5)
+        side = "left" if at < 300 else "right"
+        right.text(at, 0.91, f" {needed:,} needed ", ha=side, va="top", weight="bold")
+    log_axis(right)
+    right.set(xlim=(1, SIZES[-1]), xlabel="Sample size n", title="How large a study?")
+
+
+def _draw_biases(
+    ax: Axes, x: np.ndarray, curves: list[np.ndarray], at: float, bias: ev.HypothesisBias
+) -> None:
+    ax.plot(x, curves[0], **FIRST, label="Bias against")
+    ax.plot(x, curves[1], **SECOND, label="Bias in favor")
+    ax.plot(at, bias.against, "o", color=BLUE, markersize=11, mec="white", clip_on=False)
+    ax.plot(at, bias.in_favor, "D", color=RED, markersize=10, mec="white", clip_on=False)
+    ax.set(ylim=(-0.01, 1.02), ylabel="Probability")
+    percent_axis(ax)
+
+
+def _draw_means(ax: Axes, bias: ev.HypothesisBias) -> None:
+    """Bias against is the blue tail outside the band, and bias in favor the red part inside."""
+    low, high = bias.favorable_means
+    middle = round(bias.value)
+    ax.axvspan(low, high, color=FAINT, zorder=0, label="In favor")
+    for (x, height), style, label, inside in zip(
+        _sample_means(bias), (FIRST, SECOND), ("μ₀ true", "μ₀ false"), (False, True), strict=True
+    ):
+        shape = height / height.max()
+        ax.plot(x, shape, **style, label=label)
+        wrong = ((low < x) & (x < high)) == inside
+        ax.fill_between(x, shape * wrong, color=style["color"], alpha=0.4, linewidth=0)
+    reach = 2 if abs(bias.worst_truth - middle) < 1.6 and bias.n > 4 else 5
+    ax.set(xlim=(middle - reach, middle + reach), ylim=(0, 1.05), yticks=[])
+    ax.set(xlabel="Sample mean", ylabel="Density", title="Shaded: the evidence errs")
+
+
+def _sample_means(bias: ev.HypothesisBias) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The density of the sample mean when the hypothesis is true, and under its worst rival."""
+    spread = bias.n**-0.5
+    steps = spread * np.linspace(-4, 4, 201)
+    height = np.exp(Normal(0, spread).logpdf(steps))
+    return [(truth + steps, height) for truth in (bias.value, bias.worst_truth)]
+
+
+def explain(view: View) -> str:
+    bias, needed = view.bias, view.design.n
+    return (
+        f"If the mean is {number(bias.value)}, a study of {bias.n} fails to support it "
+        f"{percent(bias.against)} of the time (bias against). If it is off by {number(bias.delta)} "
+        f"or more, the study supports it anyway up to {percent(bias.in_favor)} of the time (bias "
+        f"in favor). Holding both to {percent(view.design.targets[0])} takes "
+        + (f"n = {needed:,}." if needed else f"more than n = {view.design.max_n:,}.")
+    )
+
+
+def table(view: View) -> list[Block]:
+    bias, names = view.bias, ("bias against", "bias in favor")
+    blocks: list[Block] = [
+        {"hypothesis": value, "n": n, **dict(zip(names, curves, strict=True))}
+        for value, n, curves in ((VALUES, bias.n, view.by_value), (bias.value, SIZES, view.by_size))
+    ]
+    if view.show == "means":
+        low, high = bias.favorable_means
+        blocks[1:] = [
+            {"true mean": truth, "sample mean": x, "density": y, "in favor": (low < x) & (x < high)}
+            for truth, (x, y) in zip(
+                (bias.value, bias.worst_truth), _sample_means(bias), strict=True
+            )
+        ]
+    return blocks
+
+
+def guess(view: View) -> Guess:
+    bias = view.bias
+    return Guess(
+        f"The hypothesis is that the mean is {number(bias.value)}, but it is really off by "
+        f"{number(bias.delta)} or more. At worst, what percentage of studies of {bias.n} will "
+        "still find evidence in favor of the hypothesis?",
+        bias.in_favor,
+        percent=True,
+    )
+
+
+def questions() -> list[Question]:
+    usual, vague = (
+        ev.hypothesis_bias(ev.NormalMean(prior_variance=variance), 0, n=20, delta=0.5)
+        for variance in (1, 10_000)
+    )
+    half, quarter = (
+        ev.sample_size(ev.NormalMean(), 0, delta=delta).n or 0 for delta in (0.5, 0.25)
+    )
+    return [
+        Question(
+            f"With n = 20, the bias in favor of 0 is {percent(usual.in_favor)}. To be cautious you "
+            "raise the prior variance from 1 to 10,000. What does that bias become?",
+            right=f"It rises to {percent(vague.in_favor)}",
+            why="A vague prior expects huge means, so any modest sample mean looks like support "
+            "for 0, even when the truth is 0.5.",
+            wrong={
+                f"It falls to {percent(vague.against)}": "That is the bias against. The prior "
+                "trades one bias for the other.",
+                "It vanishes, since the data now speak for themselves": "A diffuse prior is not a "
+                "neutral one. Evidence compares the posterior with the prior, so it always counts.",
+            },
+        ),
+        Question(
+            f"What does a bias against of {percent(usual.against)} mean?",
+            right="If the hypothesis is true, that share of studies will find no evidence for it",
+            why="It is a property of the design, known before any data are collected.",
+            wrong={
+                "The estimate of the mean is off by that much on average": "This is not the bias "
+                "of an estimator. The estimate here is the sample mean, which is unbiased.",
+                "That is the probability that the hypothesis is false": "Both biases are "
+                "probabilities of data given the truth, not of the truth given the data.",
+            },
+        ),
+        Question(
+            f"Holding both biases to 5% takes n = {half} when δ = 0.5. You decide that a "
+            "difference of 0.25 matters too. What follows?",
+            right=f"You need n = {quarter}",
+            why="Half the difference takes more than four times the data, because the range of "
+            "sample means that count in favor shrinks a little more slowly than their spread.",
+            wrong={
+                f"You need n = {2 * half}": "Precision grows as the square root of n, so twice the "
+                "precision takes at least four times the data.",
+                f"Keep n = {half}, and settle δ once the data are in": "δ is the smallest "
+                "difference that matters. Chosen after the data, it can excuse any study.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "Vague prior": {"prior_variance": 10_000},
+        "Why it happens": {"prior_variance": 10_000, "show": "means"},
+        "Tight prior": {"prior_variance": 0.01},
+        "Enough data": {"n": 54},
+        "In the prior's tail": {"n": 5, "prior_variance": 0.01, "value": 0.2, "show": "means"},
+    },
+    plan=(
+        (3, "Turn on “Guess first”. Ask how often a false hypothesis gets support, then reveal."),
+        (5, "Pin the curves, ask which prior is the safe one, and click “Vague prior”."),
+        (4, "Click “Why it happens” and drag the prior variance: the band widens with it."),
+        (4, "Click “Tight prior”, then “Enough data”. Only the sample size lowers both biases."),
+        (5, "Halve δ and read off the new sample size. Then do the exercises together."),
+    ),
+)

@@ -1,0 +1,227 @@
+"""Would a repeat give the same evidence? Figure 1 of Taper et al., live."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+import evteach as ev
+from evteach.lessons.contrasts import CONTRAST, CONTRASTS
+from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Seed, Slider, Tabs
+from evteach.plots.style import BLUE, GUIDE, TRUTH, log_axis, snap
+from evteach.steps import Steps
+from evteach.words import counted, number, percent
+
+SCALES = {"total": "Total evidence", "each": "Evidence per observation"}
+SIZES = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
+
+
+@dataclass(frozen=True)
+class View:
+    """The true distribution at this n, and the studies that have been bootstrapped so far."""
+
+    truth: ev.SamplingDistribution
+    studies: list[ev.Comparison]
+    scale: str
+
+    def unit(self, n: np.ndarray | int) -> np.ndarray | int:
+        """What evidence from n rows is divided by, on the scale that is shown."""
+        return n if self.scale == "each" else 1
+
+
+def compute(
+    n: Annotated[int, LogSlider("Sample size n", 20, 20_000, play=SIZES)] = 200,
+    seed: Annotated[int, Seed(button="New studies")] = 1,
+    contrast: Annotated[str, CONTRAST] = "y-and-its-curvature",
+    scale: Annotated[str, Tabs("Scale", SCALES)] = "total",
+    studies: Annotated[int, Slider("Studies", 1, 40, group="more")] = 20,
+    resamples: Annotated[int, LogSlider("Resamples a study", 100, 5000, group="more")] = 1000,
+) -> Steps[View]:
+    process, models, rng = ev.Process(), CONTRASTS[contrast], np.random.default_rng(seed)
+    truth = ev.sampling_distribution(process, *models, n=n, n_datasets=2000, rng=0)  # a first look
+    done: list[ev.Comparison] = []
+    for study in range(studies):
+        data = process.columns(n, rng=rng)
+        for share, comparison in ev.compare.steps(data, *models, n_resamples=resamples, rng=rng):
+            if share == 1:
+                done = [*done, comparison]
+            yield 0.9 * (study + share) / studies, View(truth, done, scale)
+    for share, truth in ev.sampling_distribution.steps(
+        process, *models, n=n, n_datasets=20_000, rng=0
+    ):
+        yield 0.9 + share / 10, View(truth, done, scale)
+
+
+@cache
+def ladder(contrast: ev.Contrast) -> ev.Convergence:
+    """The truth at each of the sizes, which no slider changes."""
+    return ev.convergence(ev.Process(), *contrast, sizes=SIZES, n_datasets=1000, rng=0)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    n, sizes = view.truth.n, ladder(view.truth.contrast)
+    label = "Total evidence ΔSIC" if view.scale == "total" else "Evidence per observation ΔSIC / n"
+
+    truth, *studies = curves(view)
+    peak = truth[:, 1].max()
+    blue = [curve / (1, peak) for curve in studies]
+    left.add_collection(
+        LineCollection(
+            blue, colors=BLUE, linewidths=1.3, alpha=0.6, label="Each study, bootstrapped"
+        ),
+        autolim=False,
+    )
+    left.plot(truth[:, 0], truth[:, 1] / peak, **TRUTH, linewidth=3.4, label="Truth")
+    left.axvline(0, **GUIDE)
+    left.set(xlim=_window(view), ylim=(0, 2), yticks=[], xlabel=label, ylabel="Density")
+    left.set_title("What a repeat would give")
+
+    spreads = sizes.sd / view.unit(sizes.n)
+    right.plot(sizes.n, spreads, **TRUTH, label="Truth")
+    found = [study.sd / view.unit(n) for study in view.studies]
+    right.plot([n] * len(found), found, "o", color=BLUE, alpha=0.4, label="Each study")
+    for which in "xy":
+        log_axis(right, which)
+    right.set(xlim=(15, 27_000), ylim=(0.5, 500) if view.scale == "total" else (3e-5, 1))
+    right.set(xlabel="Sample size n", ylabel="Standard deviation")
+    right.set_title("Its spread as n grows")
+
+
+def curves(view: View) -> list[np.ndarray]:
+    """The true density and then each study's, as rows of evidence and height."""
+    unit, points = view.unit(view.truth.n), []
+    for values in (view.truth.values, *(study.replicates for study in view.studies)):
+        finite = np.sort(values[np.isfinite(values)])
+        low, high = finite[len(finite) // 1000], finite[-1 - len(finite) // 1000]
+        grid = low + (high - low) * np.linspace(-0.1, 1.1, 100)
+        points.append(np.column_stack([grid / unit, ev.density(finite, grid) * unit]))
+    return points
+
+
+def _window(view: View) -> tuple[float, float]:
+    """Limits that always hold zero. Per observation they stay as they are at the smallest n."""
+    sizes = ladder(view.truth.contrast)
+    n = view.truth.n if view.scale == "total" else SIZES[0]
+    mean, sd = (np.interp(n, sizes.n, y) / view.unit(n) for y in (sizes.expected, sizes.sd))
+    top = snap((mean + 4 * sd) / 1.25) * 1.25
+    return -max(snap(4 * sd - mean) if 4 * sd > mean else 0, top / 12), top
+
+
+def explain(view: View) -> str:
+    truth, unit = view.truth, view.unit(view.truth.n)
+    mean, sd = (number(x / unit, 2) for x in (truth.expected, truth.sd))
+    seen = [number(x / unit, 2) for x in sorted(study.evidence for study in view.studies)]
+    sentence = (
+        f"At n = {truth.n:,} the {SCALES[view.scale].lower()} for {truth.contrast} averages {mean} "
+        f"with a standard deviation of {sd}, and points to the better model "
+        f"{percent(truth.reliability)} of the time."
+    )
+    if len(seen) > 1:
+        return f"{sentence} These {len(seen)} studies found from {seen[0]} to {seen[-1]}."
+    return f"{sentence} This one study found {seen[0]}." if seen else sentence
+
+
+def table(view: View) -> list[Block]:
+    names = ["truth", *(f"study {k}" for k in range(1, len(view.studies) + 1))]
+    sizes, n = ladder(view.truth.contrast), view.truth.n
+    densities = [
+        {"series": name, "n": n, SCALES[view.scale].lower(): curve[:, 0], "density": curve[:, 1]}
+        for name, curve in zip(names, curves(view), strict=True)
+    ]
+    found = [study.sd / view.unit(n) for study in view.studies]
+    return [
+        *densities,
+        {"series": "truth", "n": sizes.n, "standard deviation": sizes.sd / view.unit(sizes.n)},
+        {"series": names[1:], "n": n, "standard deviation": found},
+    ]
+
+
+def guess(view: View) -> Guess:
+    truth, unit = view.truth, view.unit(view.truth.n)
+    return Guess(
+        f"With {counted(truth.n, 'row')}, the {SCALES[view.scale].lower()} for {truth.contrast} "
+        f"averages {number(truth.expected / unit, 2)}. If the study is repeated many times, what "
+        "will its standard deviation be?",
+        truth.sd / unit,
+        plot=1,
+    )
+
+
+def questions() -> list[Question]:
+    models = CONTRASTS["y-and-its-curvature"]
+    small, large = (
+        ev.sampling_distribution(ev.Process(), *models, n=n, n_datasets=10_000, rng=0)
+        for n in (200, 2000)
+    )
+    weak = ev.sampling_distribution(
+        ev.Process(), *CONTRASTS["weak-effect"], n=200, n_datasets=10_000, rng=0
+    )
+    return [
+        Question(
+            f"At n = 200 the total evidence has a standard deviation of {small.sd:.0f}. "
+            "What is it at n = 2,000?",
+            right=f"About {large.sd:.0f}",
+            why="Evidence is a sum over rows, so its spread grows as the square root of n. Its "
+            "mean grows as n itself, which is why the conclusion still becomes surer.",
+            wrong={
+                f"About {small.sd / 10**0.5:.0f}": "That is how the spread of an average shrinks. "
+                "Total evidence is a sum; it is the evidence per observation that settles down.",
+                f"Still about {small.sd:.0f}": "Each new row adds noise of its own to the sum.",
+                f"About {small.sd * 10:.0f}": "The mean grows about tenfold. The rows' errors "
+                "partly cancel, so the spread grows only as the square root of n.",
+            },
+        ),
+        Question(
+            "A study's bootstrap curve is too wide for your liking. What would narrow it, on the "
+            "per-observation scale?",
+            right="Collecting more rows",
+            why="The width reflects how much the data could have differed, and that depends on n.",
+            wrong={
+                "Drawing more resamples": "More resamples are not more data. They trace the same "
+                "curve more smoothly: try it under More.",
+                "Trying another seed": "A new seed gives another study of the same size, whose "
+                "curve is shifted but about as wide.",
+            },
+        ),
+        Question(
+            "For the weak effect at n = 200, a study finds strong evidence (7 or more). How often "
+            "would an independent repeat find strong evidence too?",
+            right=f"About {percent(round(weak.categories()['strong'], 1))} of the time",
+            why=f"The evidence averages {weak.expected:.0f} with a standard deviation of "
+            f"{weak.sd:.0f}, so the threshold cuts through the middle of its distribution.",
+            wrong={
+                "Nearly always": "Strong does not mean replicable. One value says nothing of the "
+                "spread around it, and the repeat is a fresh draw.",
+                f"About {percent(round(weak.reliability, 1))} of the time": "That is how often the "
+                "evidence merely points the right way, which is easier than reaching 7.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "Tiny study": {"n": 20},
+        "Wider, yet surer": {"n": 2000},
+        "It converges": {"n": 2000, "scale": "each"},
+        "Weak effect": {"contrast": "weak-effect"},
+        "A ceiling": {"contrast": "one-spurious-term"},
+    },
+    plan=(
+        (3, "Turn on “Guess first”. Collect guesses at the spread of a repeat, then reveal."),
+        (4, "Press “New studies” a few times. Each blue curve is all that one researcher sees."),
+        (5, "Ask whether more data will narrow the curves. Press Play, and watch the axis."),
+        (4, "Click “It converges” and press Play again: per observation, the curves close in."),
+        (4, "Click “Weak effect” and “A ceiling”, then do the exercises together."),
+    ),
+    widths=(3, 2),
+)

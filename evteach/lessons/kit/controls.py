@@ -1,0 +1,168 @@
+"""Controls: which values a setting may take, and how it is written in a link."""
+
+import math
+import re
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from evteach import checks
+from evteach.errors import InputError
+from evteach.plots.style import snap
+
+State = Mapping[str, Any]
+"""A lesson's settings, by the names of the arguments of its `compute`."""
+
+_DECADE = (10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)
+
+
+@dataclass(frozen=True)
+class Control(ABC):
+    """One setting. Its methods get the `state` of the controls that come before it."""
+
+    label: str
+    _: KW_ONLY
+    group: Literal["data", "model", "view", "more"] = "data"
+    when: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Show the control only while each of these other settings has one of the listed values."""
+    kind: type = object
+    """The argument's type, which `Lesson` fills in from the signature."""
+
+    @abstractmethod
+    def check(self, value: Any, state: State) -> Any:
+        """The value as `compute` takes it, or an `InputError`."""
+
+    @abstractmethod
+    def values(self, state: State) -> Sequence[Any]:
+        """The values on offer, in order."""
+
+    def follow(self, value: Any, state: State) -> Any:
+        """What becomes of the value when an earlier control changes."""
+        return value
+
+    def parse(self, text: str) -> Any:
+        """Read what a link or a person wrote. It is checked afterwards."""
+        return text
+
+    def text(self, value: Any) -> str | None:
+        """The value as a link holds it, or None to keep it out of links."""
+        return str(value)
+
+    def source(self, value: Any) -> str:
+        """The value as Python code."""
+        return repr(value)
+
+    def applies(self, state: State) -> bool:
+        """Whether the control is shown."""
+        return all(state[name] in values for name, values in self.when.items())
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    """A number. The handle moves by `step`, and any value in the range can be typed."""
+
+    low: float
+    high: float
+    step: float | None = None
+    _: KW_ONLY
+    at_most: str | None = None
+    """An earlier setting that this one cannot exceed, as heads cannot exceed tosses."""
+    play: Sequence[float] = ()
+    """The values that a Play button steps through."""
+
+    def check(self, value: Any, state: State) -> float:
+        check: Any = checks.count if self.kind is int else checks.number
+        return check(self.label, value, at_least=self.low, at_most=self._top(state))
+
+    def values(self, state: State) -> Sequence[float]:
+        top = self._top(state)
+        return [*(stop for stop in self._stops if stop < top), self.kind(top)]
+
+    def follow(self, value: float, state: State) -> float:
+        return self.kind(min(value, self._top(state)))
+
+    def parse(self, text: str) -> float:
+        return parse_number(self.label, text)
+
+    def text(self, value: float) -> str:
+        return repr(value).removesuffix(".0")
+
+    def _top(self, state: State) -> float:
+        return min(self.high, state[self.at_most]) if self.at_most else self.high
+
+    @cached_property
+    def _stops(self) -> list[float]:
+        inside = (round(stop) if self.kind is int else round(stop, 12) for stop in self._ladder())
+        return sorted({self.kind(stop) + 0 for stop in (self.low, *inside) if stop >= self.low})
+
+    def _ladder(self) -> list[float]:
+        step = self.step or (1 if self.kind is int else snap((self.high - self.low) / 200))
+        return [step * k for k in range(math.floor(self.low / step), math.ceil(self.high / step))]
+
+
+@dataclass(frozen=True)
+class LogSlider(Slider):
+    """A positive number over several powers of ten. The handle stops at round values."""
+
+    def _ladder(self) -> list[float]:
+        powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)))
+        return [stop * 10.0 ** (power - 1) for power in powers for stop in _DECADE]
+
+
+@dataclass(frozen=True)
+class Seed(Slider):
+    """The random seed, always in sight, with a button for the next one."""
+
+    label: str = "Seed"
+    low: float = 1
+    high: float = 9999
+    _: KW_ONLY
+    button: str = "New data"
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    """One of a few options, given as ``{value in links: name on the page}``."""
+
+    options: Mapping[str, str]
+
+    def check(self, value: Any, state: State) -> str:
+        return checks.one_of(self.label, value, self.options)
+
+    def values(self, state: State) -> Sequence[str]:
+        return list(self.options)
+
+
+@dataclass(frozen=True)
+class Tabs(Choice):
+    """A choice of pictures, shown as tabs above them."""
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    """On or off."""
+
+    def check(self, value: Any, state: State) -> bool:
+        return bool(checks.one_of(self.label, value, (0, 1)))
+
+    def values(self, state: State) -> Sequence[bool]:
+        return (False, True)
+
+    def parse(self, text: str) -> Any:
+        return {"0": False, "false": False, "1": True, "true": True}.get(text.lower(), text)
+
+    def text(self, value: bool) -> str:
+        return str(int(value))
+
+
+def parse_number(name: str, text: str) -> float:
+    """A typed number. A comma before three digits groups thousands; any other marks decimals."""
+    plain = text.strip().replace("−", "-")
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
+    try:
+        return float(plain.replace(",", "" if grouped else "."))
+    except ValueError:
+        raise InputError(f"{name} must be a number; got {reprlib.repr(text)}.") from None

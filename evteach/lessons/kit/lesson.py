@@ -1,0 +1,107 @@
+"""A lesson, and the one path from settings to a result."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_args
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from evteach import checks
+from evteach.lessons.kit.controls import Control, Slider, State
+from evteach.lessons.kit.sheet import Block
+from evteach.lessons.kit.teaching import Guess, Question
+from evteach.plots.layout import WIDE, Layout
+from evteach.plots.style import STYLE
+from evteach.steps import Steps, finish
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Lesson(Generic[R]):
+    """All that is particular to one lesson. The signature of `compute` declares the controls."""
+
+    compute: Callable[..., R | Steps[R]]
+    draw: Callable[..., None]
+    """Called as ``draw(result, *axes)``, with one axes for each of `widths`."""
+    explain: Callable[[R], str]
+    _: KW_ONLY
+    table: Callable[[R], Sequence[Block]]
+    guess: Callable[[R], Guess]
+    questions: Callable[[], Sequence[Question]]
+    presets: Mapping[str, State] = field(default_factory=dict)
+    plan: Sequence[tuple[int, str]] = ()
+    """For the instructor: minutes, and what to do in them."""
+    widths: Sequence[float] | Callable[[R], Sequence[float]] = (1, 1)
+    report: Callable[[R], str] | None = None
+
+    @property
+    def name(self) -> str:
+        """The stem of the files that the lesson exports."""
+        return self.compute.__module__.rpartition(".")[2].replace("_", "-")
+
+    @cached_property
+    def controls(self) -> dict[str, Control]:
+        """The controls, in the order of the signature."""
+        hints = {name: get_args(p.annotation) for name, p in self._parameters.items()}
+        return {name: replace(control, kind=kind) for name, (kind, control) in hints.items()}
+
+    @cached_property
+    def defaults(self) -> State:
+        """The settings that the lesson opens with."""
+        return self.settle({name: p.default for name, p in self._parameters.items()}, {})
+
+    def settle(self, changes: State, state: State | None = None) -> State:
+        """Check `changes` and apply them to `state`, or to the defaults."""
+        before = self.defaults if state is None else state
+        for name in changes:
+            checks.one_of("A setting", name, self.controls)
+        after: dict[str, Any] = {}
+        for name, control in self.controls.items():
+            if name in changes:
+                after[name] = control.check(changes[name], after)
+            else:
+                after[name] = control.follow(before[name], after)
+        return after
+
+    def steps(self, state: State) -> Steps[R]:
+        """The results on the way to the final one. A quick lesson has one step."""
+        outcome = self.compute(**state)
+        return outcome if isinstance(outcome, Iterator) else iter([(1.0, outcome)])
+
+    def run(self, **settings: Any) -> R:
+        """The final result for these settings, with the others at their defaults."""
+        return finish(self.steps(self.settle(settings)))
+
+    def columns(self, result: R) -> tuple[float, ...]:
+        """The relative widths of the plots that show `result`."""
+        return tuple(self.widths(result) if callable(self.widths) else self.widths)
+
+    def scene(self, state: State) -> tuple[str, ...]:
+        """The settings that may change what the axes mean: all but the sliders."""
+        controls = self.controls.items()
+        return tuple(c.source(state[name]) for name, c in controls if not isinstance(c, Slider))
+
+    def figure(
+        self,
+        result: R,
+        figure: Figure | None = None,
+        *,
+        layout: Layout = WIDE,
+        draw: Callable[..., None] | None = None,
+    ) -> Figure:
+        """The picture of `result` as the panel shows it, on a new figure or the one given."""
+        with mpl.rc_context(STYLE):
+            figure = figure or Figure()
+            cells = layout.divide(figure, self.columns(result))
+            (draw or self.draw)(result, *(cell.ax for cell in cells))
+            for cell in cells:
+                cell.arrange()
+        return figure
+
+    @cached_property
+    def _parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.compute, eval_str=True).parameters

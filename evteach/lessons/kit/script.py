@@ -1,0 +1,47 @@
+"""A script that reproduces a view, made from the real source of the lesson's `compute`."""
+
+import ast
+import inspect
+import sys
+from types import ModuleType
+from typing import Any
+
+import evteach
+from evteach.lessons.kit.controls import State
+from evteach.lessons.kit.lesson import Lesson
+
+
+def script(lesson: Lesson[Any], state: State) -> str:
+    """Code that runs alone, prints the lesson's sentence and shows its picture."""
+    settings = "".join(
+        f"    {name}={control.source(state[name])},\n" for name, control in lesson.controls.items()
+    )
+    target = "*_, (_, result)" if inspect.isgeneratorfunction(lesson.compute) else "result"
+    code = (
+        f"def compute({', '.join(lesson.controls)}):\n{_body(lesson)}\n\n"
+        f"{target} = compute(\n{settings})\n"
+        "print(LESSON.explain(result))\n"
+        "LESSON.figure(result, plt.figure())\n"
+        "plt.show()\n"
+    )
+    return f"import matplotlib.pyplot as plt\n{_imports(lesson, code)}\n\n\n{code}"
+
+
+def _body(lesson: Lesson[Any]) -> str:
+    """The source of `compute` after its signature, comments included."""
+    source = inspect.getsource(lesson.compute)
+    function: Any = ast.parse(source).body[0]
+    return "".join(source.splitlines(keepends=True)[function.returns.end_lineno :])
+
+
+def _imports(lesson: Lesson[Any], code: str) -> str:
+    """Import statements for the names that `code` takes from the lesson's module."""
+    home = lesson.compute.__module__
+    scope = {"ev": evteach} | vars(sys.modules[home])
+    names = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)]
+    local = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    used = sorted({node.id for node in names} & set(scope) - local - {"compute", *lesson.controls})
+    modules = {name: scope[name].__name__ for name in used if isinstance(scope[name], ModuleType)}
+    lines = [f"import {full}" + (f" as {name}" * (name != full)) for name, full in modules.items()]
+    others = ", ".join(name for name in used if name not in modules)
+    return "\n".join([*lines, f"from {home} import {others}"])

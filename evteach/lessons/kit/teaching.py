@@ -1,0 +1,43 @@
+"""What a lesson asks of a student: a guess before the picture, and exercises after it."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A question on the picture that is about to be shown, with a number or one of `options`."""
+
+    prompt: str
+    answer: float | str
+    _: KW_ONLY
+    options: Sequence[str] = ()
+    percent: bool = False
+    """The answer and its axis are shares, and the student types a percentage."""
+    plot: int = 0
+    along: Literal["x", "y"] = "y"
+    """A numeric guess is drawn on this plot, at that value of this axis."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An exercise: the `right` option and `why`, and each `wrong` one with its misconception."""
+
+    prompt: str
+    _: KW_ONLY
+    right: str
+    why: str
+    wrong: Mapping[str, str]
+
+    @property
+    def options(self) -> list[str]:
+        """The options, shuffled in the same way for everyone."""
+        options = [self.right, *self.wrong]
+        random.Random(self.prompt).shuffle(options)
+        return options
+
+    def feedback(self, option: str) -> str:
+        """What a student who picks `option` is told."""
+        return f"Right. {self.why}" if option == self.right else f"Not quite. {self.wrong[option]}"

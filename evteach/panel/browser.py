@@ -1,0 +1,41 @@
+"""What only the browser can do: the address, downloads, and noticing a lost kernel."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as w
+from traitlets import Dict, Unicode
+
+from evteach.panel.widgets import traits
+
+
+class Browser(anywidget.AnyWidget):
+    """Glue for the box that holds it. See ``browser.js``."""
+
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+    attributes = Dict().tag(sync=True)
+    query = Unicode(None, allow_none=True).tag(sync=True)
+    """What the address should say after the question mark, once the page has been heard from."""
+    opened = Dict().tag(sync=True)
+    """From the page: its `address` without the query, and the `settings` that the query held."""
+    screen = Dict().tag(sync=True)
+    """From the page: the picture's `width` in CSS pixels, and the screen's pixel `density`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(**traits(w.DOMWidget, name))
+        self.on_msg(self._answer)
+
+    def save(self, name: str, content: str | bytes) -> None:
+        """Hand the user a file. A CSV gets the byte-order mark by which Excel knows UTF-8."""
+        if isinstance(content, str):
+            content = content.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
+        self.send({"save": name}, [content])
+
+    def copy(self, text: str) -> None:
+        """Put `text` on the clipboard, where the browser allows it."""
+        self.send({"copy": text})
+
+    def _answer(self, *_: Any) -> None:
+        self.send({"alive": True})

@@ -1,0 +1,169 @@
+"""The widgets for each kind of control. They hold no state: they ask for a change and are shown."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import singledispatch
+from typing import Any, Protocol
+
+import ipywidgets as w
+
+from evteach.lessons.kit import Choice, Control, Seed, Slider, State, Tabs, Toggle
+from evteach.panel.widgets import Attributes, Text, box, button, make, mark
+
+
+class Host(Protocol):
+    """What a field may ask of its panel."""
+
+    state: State
+
+    def change(self, name: str, value: Callable[[], Any]) -> None:
+        """Set one control to ``value()``. If that fails, say why and keep everything as it is."""
+
+    def play(self, name: str) -> None:
+        """Start or stop stepping a slider through its `play` values."""
+
+
+class Field(ABC):
+    """One control on the page."""
+
+    def __init__(self, control: Any, name: str, host: Host) -> None:
+        self.control, self.name, self.host = control, name, host
+        self.selector = f".evteach-control-{name}"
+        self._showing = False
+        self.widget = box(f"control control-{name}", *self.build())
+
+    @abstractmethod
+    def build(self) -> list[w.Widget]:
+        """Make the widgets."""
+
+    @abstractmethod
+    def put(self, value: Any, state: State) -> None:
+        """Make the widgets display `value`."""
+
+    def attributes(self, state: State) -> Attributes:
+        """Names and values for a screen reader."""
+        return {f"{self.selector} :is(input, select, textarea)": {"aria-label": self.control.label}}
+
+    def show(self, state: State) -> None:
+        """Display the state, without taking that for a change by the user."""
+        self._showing = True
+        try:
+            self.put(state[self.name], state)
+            mark(self.widget, "hidden", not self.control.applies(state))
+        finally:
+            self._showing = False
+
+    def listen(self, widget: w.Widget, read: Callable[[Any], Any] = lambda value: value) -> Any:
+        """Ask for ``read(value)`` whenever the user changes `widget`."""
+
+        def changed(event: Any) -> None:
+            if not self._showing:
+                self.host.change(self.name, lambda: read(event.new))
+
+        widget.observe(changed, "value")
+        return widget
+
+
+@singledispatch
+def field_for(control: Control, name: str, host: Host) -> Field:
+    """The field for a control. Each kind registers with ``@field_for.register(Kind)``."""
+    raise TypeError(f"There is no field for a {type(control).__name__}.")
+
+
+class NumberField(Field):
+    """A label, and a box in which the number can be typed."""
+
+    def build(self) -> list[w.Widget]:
+        self.typed = self.listen(make(w.Text, "typed", continuous_update=False), self.control.parse)
+        return [Text("label", self.control.label), self.typed]
+
+    def put(self, value: float, state: State) -> None:
+        self.typed.value = self.control.text(value)
+
+
+@field_for.register(Slider)
+class SliderField(NumberField):
+    """The handle counts stops, so that a typed value between two of them stays as typed."""
+
+    def build(self) -> list[w.Widget]:
+        self.handle = make(w.IntSlider, "slider", readout=False)
+        self.listen(self.handle, lambda at: self.control.values(self.host.state)[at])
+        self.player = (
+            button("Play", lambda: self.host.play(self.name)) if self.control.play else None
+        )
+        return [*super().build(), box("track", *filter(None, [self.handle, self.player]))]
+
+    def put(self, value: float, state: State) -> None:
+        super().put(value, state)
+        stops = self.control.values(state)
+        self.handle.max = max(1, len(stops) - 1)
+        self.handle.disabled = len(stops) == 1
+        self.handle.value = min(range(len(stops)), key=lambda at: abs(stops[at] - value))
+
+    def attributes(self, state: State) -> Attributes:
+        text, stops = self.control.text, self.control.values(state)
+        now = text(state[self.name])
+        handle = {
+            "aria-label": self.control.label,
+            "aria-valuenow": now,
+            "aria-valuetext": now,
+            "aria-valuemin": text(stops[0]),
+            "aria-valuemax": text(stops[-1]),
+        }
+        return super().attributes(state) | {f"{self.selector} [role=slider]": handle}
+
+
+@field_for.register(Seed)
+class SeedField(NumberField):
+    """The seed, and a button that moves on to the next."""
+
+    def build(self) -> list[w.Widget]:
+        def following() -> int:
+            seed = self.host.state[self.name]
+            return seed + 1 if seed < self.control.high else self.control.low
+
+        renew = button(self.control.button, lambda: self.host.change(self.name, following))
+        return [*super().build(), renew]
+
+
+@field_for.register(Choice)
+class ChoiceField(Field):
+    """A drop-down list."""
+
+    def build(self) -> list[w.Widget]:
+        return [Text("label", self.control.label), self._picker(w.Dropdown, "picker")]
+
+    def put(self, value: str, state: State) -> None:
+        self.picker.value = value
+
+    def _picker(self, kind: Any, name: str) -> w.Widget:
+        options = [(label, value) for value, label in self.control.options.items()]
+        self.picker = self.listen(make(kind, name, options=options))
+        return self.picker
+
+
+@field_for.register(Tabs)
+class TabsField(ChoiceField):
+    """A row of tabs."""
+
+    def build(self) -> list[w.Widget]:
+        return [self._picker(w.ToggleButtons, "tabs")]
+
+    def attributes(self, state: State) -> Attributes:
+        return {
+            self.selector: {"role": "group", "aria-label": self.control.label},
+            f"{self.selector} button.mod-active": {"aria-pressed": "true"},
+            f"{self.selector} button:not(.mod-active)": {"aria-pressed": "false"},
+        }
+
+
+@field_for.register(Toggle)
+class ToggleField(Field):
+    """A check box."""
+
+    def build(self) -> list[w.Widget]:
+        self.tick = make(w.Checkbox, "tick", description=self.control.label, indent=False)
+        return [self.listen(self.tick)]
+
+    def put(self, value: bool, state: State) -> None:
+        self.tick.value = value

@@ -1,0 +1,87 @@
+"""The picture: small quick frames while a control moves, and a sharp one at rest."""
+
+import io
+from collections.abc import Hashable
+from functools import lru_cache, partial
+from typing import Any, Generic, TypeVar
+
+import ipywidgets as w
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from PIL import Image
+
+from evteach.lessons.kit import Guess, Lesson
+from evteach.panel.canvas import Canvas
+from evteach.panel.overlays import Ghost, draw_guess
+from evteach.panel.widgets import make
+from evteach.plots.layout import WIDE, Layout
+from evteach.plots.style import STYLE
+
+R = TypeVar("R")
+
+_FRAME_BYTES = 27_000
+"""A moving frame stays under this, so that a drag keeps up on a slow line."""
+
+
+class Picture(Generic[R]):
+    """Draws a lesson's results into an image widget."""
+
+    def __init__(self, lesson: Lesson[R]) -> None:
+        self.image = make(w.Image, "image", format="webp")
+        self.layout = WIDE
+        self.dense = False
+        """Whether the screen has more pixels for the picture than the layout has."""
+        self.ghosts: list[Ghost] = []
+        self.guess: tuple[Guess, float] | None = None
+        self._lesson = lesson
+        self._quality = 60
+        self._canvas = lru_cache(maxsize=3)(_new_canvas)
+
+    def show(self, result: R, scene: Hashable) -> None:
+        """Send a quick frame. Frames of one `scene` reuse the same axes."""
+        self._result, self._scene = result, scene
+        self._frame = self._paint(1)
+        data = _webp(self._frame, quality=self._quality)
+        while len(data) > _FRAME_BYTES and self._quality > 5:
+            self._quality = self._quality * 2 // 3
+            data = _webp(self._frame, quality=self._quality)
+        self.image.value = data
+
+    def sharpen(self) -> None:
+        """Replace the last frame with one that has no loss, at the screen's resolution."""
+        self._quality = 60
+        frame = self._paint(2) if self.dense else self._frame
+        self.image.value = _webp(frame, lossless=True, quality=20)
+
+    def pin(self, result: R) -> None:
+        """Keep `result` as a ghost behind the pictures to come."""
+        self.ghosts = [Ghost.of(ax) for ax in self._lesson.figure(result).axes]
+
+    def export(self, result: R, suffix: str) -> bytes:
+        """The picture, with any ghost and guess, as a ``png`` or ``svg`` file."""
+        file = io.BytesIO()
+        with mpl.rc_context(STYLE):
+            self._lesson.figure(result, draw=self._draw).savefig(file, format=suffix, dpi=200)
+        return file.getvalue()
+
+    def _paint(self, scale: int) -> Image.Image:
+        canvas = self._canvas(self.layout, self._lesson.columns(self._result), scale, self._scene)
+        return canvas.paint(partial(self._draw, self._result))
+
+    def _draw(self, result: R, *axes: Axes) -> None:
+        self._lesson.draw(result, *axes)
+        for ghost, ax in zip(self.ghosts, axes, strict=False):
+            ghost.draw(ax)
+        if self.guess:
+            asked, value = self.guess
+            draw_guess(axes[asked.plot], asked.along, value)
+
+
+def _new_canvas(layout: Layout, widths: tuple[float, ...], scale: int, scene: Hashable) -> Canvas:
+    return Canvas(layout, widths, scale)
+
+
+def _webp(frame: Image.Image, **options: Any) -> bytes:
+    file = io.BytesIO()
+    frame.save(file, "webp", method=0, **options)
+    return file.getvalue()

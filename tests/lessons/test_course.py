@@ -1,0 +1,149 @@
+"""What must hold of every lesson, at its presets, its controls' ends and random settings."""
+
+import csv
+import io
+import random
+import re
+import subprocess
+import sys
+from functools import partial
+from urllib.parse import parse_qsl
+
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pytest
+
+from evteach import lessons
+from evteach.lessons.kit import Seed, Slider, Tabs
+from evteach.lessons.kit.links import MODES, read_query, write_query
+from evteach.lessons.kit.script import script
+from evteach.lessons.kit.sheet import to_csv
+from evteach.panel.canvas import Canvas
+from evteach.plots.layout import LARGE_TYPE, NARROW, WIDE
+
+pytestmark = pytest.mark.parametrize("page", lessons.COURSE)
+
+
+def ends(lesson):
+    """Each slider at both ends and each choice at every option, with the control in sight."""
+    for name, control in lesson.controls.items():
+        base = lesson.defaults
+        if not control.applies(base):
+            base = lesson.settle({other: values[0] for other, values in control.when.items()})
+        values = control.values(base)
+        for value in (values[0], values[-1]) if isinstance(control, Slider) else values:
+            yield lesson.settle({name: value}, base)
+
+
+def at_random(lesson, count):
+    rng = random.Random(lesson.name)
+    for _ in range(count):
+        state = lesson.defaults
+        for name, control in lesson.controls.items():
+            state = lesson.settle({name: rng.choice(control.values(state))}, state)
+        yield state
+
+
+def presets(lesson):
+    return [lesson.defaults, *map(lesson.settle, lesson.presets.values())]
+
+
+def result_within(lesson, state, steps):
+    """The final result or, for heavy settings, the one after so many steps. Also the first."""
+    taken = [pair for pair, _ in zip(lesson.steps(state), range(steps), strict=False)]
+    shares = [share for share, _ in taken]
+    assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] <= 1
+    return [result for _, result in (taken[:1] + taken[1:][-1:])]
+
+
+def test_every_setting_gives_a_picture_a_sentence_and_a_link(page):
+    lesson, canvases = lessons.load(page), {}
+    states = [*presets(lesson), *ends(lesson), *at_random(lesson, 6)]
+    for state in {repr(state): state for state in states}.values():
+        query = write_query(lesson, state, {"guess": True})
+        again, modes, problems = read_query(lesson, dict(parse_qsl(query, keep_blank_values=True)))
+        assert (again, modes["guess"], problems) == (state, True, [])
+        for result in result_within(lesson, state, 25):
+            sentence, guess = lesson.explain(result), lesson.guess(result)
+            assert 20 < len(sentence) <= 340, query
+            assert not re.search(r"\b(nan|inf)\b", sentence + guess.prompt), (query, sentence)
+            assert guess.answer in guess.options if guess.options else not np.isnan(guess.answer)
+            assert guess.plot < len(lesson.columns(result))
+            key = lesson.columns(result), lesson.scene(state)
+            canvas = canvases.get(key) or canvases.setdefault(key, Canvas(WIDE, key[0]))
+            assert np.asarray(canvas.paint(partial(lesson.draw, result))).std() > 5, query
+        rows = list(csv.reader(io.StringIO(to_csv(lesson.table(result)))))
+        assert len(rows) > 1 and "nan" not in {cell for row in rows for cell in row}, query
+
+
+def test_quick_frames_equal_fresh_ones(page):
+    """Nothing of one slider position is left over in the frame for the next."""
+    lesson = lessons.load(page)
+    states = [s for s in ends(lesson) if lesson.scene(s) == lesson.scene(lesson.defaults)]
+    widths = lesson.columns(lesson.run())
+    kept = Canvas(WIDE, widths)
+    for state in [*states[:4], lesson.defaults]:
+        draw = partial(lesson.draw, result_within(lesson, state, 10)[-1])
+        quick, fresh = (np.asarray(c.paint(draw), int) for c in (kept, Canvas(WIDE, widths)))
+        assert np.abs(quick - fresh).max() == 0, write_query(lesson, state, {})
+
+
+def test_presets_fit_every_screen_and_their_code_reproduces_them(page, capsys, monkeypatch):
+    lesson = lessons.load(page)
+    monkeypatch.setattr(plt, "show", lambda: None)
+    for state, layout in zip(presets(lesson), [LARGE_TYPE, NARROW] * 9, strict=False):
+        result = lesson.run(**state)
+        exec(script(lesson, state), {"__name__": "__main__"})
+        assert capsys.readouterr().out == lesson.explain(result) + "\n"
+        assert len(plt.gcf().axes) == len(lesson.columns(result))
+        plt.close("all")
+        figure = lesson.figure(result, layout=layout)
+        boxes = [ax.get_tightbbox() for ax in figure.axes]
+        for box in boxes:
+            assert all(figure.bbox.padded(1).contains(*corner) for corner in box.corners()), state
+            assert box.padded(-1).count_overlaps(boxes) == 1, state
+
+
+def test_it_has_what_teaching_needs(page):
+    lesson = lessons.load(page)
+    assert not {*MODES, "token", "theme", "template"} & set(lesson.controls)
+    assert len(lesson.presets) >= 3
+    assert 15 <= sum(minutes for minutes, _ in lesson.plan) <= 25
+    for state in presets(lesson):
+        shown = [c for c in lesson.controls.values() if c.applies(state) and c.group != "more"]
+        assert sum(not isinstance(c, Tabs | Seed) for c in shown) <= 5
+    questions = lesson.questions()
+    assert len(questions) >= 3
+    for question in questions:
+        assert len(set(question.options)) == len(question.options) >= 3
+        assert all(len(reason) > 20 for reason in (question.why, *question.wrong.values()))
+
+
+def test_its_notebook_is_a_chapter(page):
+    cells = nbformat.read(lessons.NOTEBOOKS / f"{page}.ipynb", as_version=4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for heading in ("The idea", "The formula", "What to try", "What to take away", "Exercises"):
+        assert f"## {heading}" in prose
+    at = lessons.PAGES.index(page)
+    assert all(f"]({other}.ipynb)" in prose for other in lessons.PAGES[at - 1 : at + 2 : 2])
+    assert cells[1].source.endswith("Panel(LESSON)")
+    assert any(cell.metadata.get("tags") == ["skip-execution"] for cell in code)
+    assert not any(re.search(r"^\s*(def|class) ", cell.source, re.M) for cell in code)
+    assert cells[1].outputs and all(cell.execution_count for cell in code)
+
+
+def test_its_kernel_stays_lean(page):
+    heavy = {"scipy.stats", "matplotlib.pyplot"} | (
+        {"pandas", "formulaic"} if page < "14" else set()
+    )
+    code = (
+        "import sys; from evteach import lessons, panel; "
+        f"lesson = lessons.load({page!r}); panel.Panel(lesson); panel.Exercises(lesson); "
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert heavy & set(loaded.stdout.split()) == set()

@@ -1,0 +1,74 @@
+"""``python tools/refresh_notebooks.py [LESSON ...]`` brings notebooks up to date with the code.
+
+It runs each one and keeps the text outputs, which nbval compares. It also writes the links to the
+neighboring lessons and the thumbnail for the start page.
+"""
+
+import sys
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image
+
+from evteach import lessons
+
+METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python"},
+    "voila": {"template": "evteach"},
+}
+
+
+def read(page: str) -> nbformat.NotebookNode:
+    return nbformat.read(lessons.NOTEBOOKS / f"{page}.ipynb", as_version=4)
+
+
+def title(page: str) -> str:
+    return read(page).cells[0].source.splitlines()[0].removeprefix("# ")
+
+
+def neighbors(page: str) -> nbformat.NotebookNode:
+    at = lessons.COURSE.index(page)
+    links = [
+        *(f"Previous: [{title(p)}]({p}.ipynb)" for p in lessons.COURSE[:at][-1:]),
+        f"[All lessons]({lessons.START}.ipynb)",
+        *(f"Next: [{title(p)}]({p}.ipynb)" for p in lessons.COURSE[at + 1 :][:1]),
+    ]
+    return nbformat.v4.new_markdown_cell(
+        "---\n\n" + " · ".join(links), metadata={"tags": ["links"]}
+    )
+
+
+def write_thumbnail(page: str) -> None:
+    lesson = lessons.load(page)
+    canvas = lesson.figure(lesson.run()).canvas
+    canvas.draw()
+    image = Image.frombytes("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+    image.thumbnail((640, 640), Image.Resampling.LANCZOS)
+    image.convert("RGB").save(lessons.NOTEBOOKS / "thumbnails" / f"{page}.webp", quality=80)
+
+
+def refresh(page: str) -> None:
+    notebook = read(page)
+    if page != lessons.START:
+        kept = [cell for cell in notebook.cells if cell.metadata.get("tags") != ["links"]]
+        notebook.cells = [*kept, neighbors(page)]
+        write_thumbnail(page)
+    # Voila skips the worked cells by their tag. Here they run.
+    NotebookClient(
+        notebook, kernel_name="python3", skip_cells_with_tag="none", record_timing=False
+    ).execute()
+    notebook.metadata = nbformat.from_dict({**METADATA, "title": title(page)})
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        for output in cell.get("outputs", []):
+            if "data" in output:
+                output.data = {
+                    kind: x for kind, x in output.data.items() if kind.startswith("text/")
+                }
+    nbformat.write(notebook, lessons.NOTEBOOKS / f"{page}.ipynb")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or lessons.PAGES:
+        refresh(lessons.find(name))
