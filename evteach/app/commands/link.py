@@ -1,0 +1,39 @@
+"""``evteach link REPOSITORY LESSON [NAME=VALUE ...]``: a Binder link to one view."""
+
+import argparse
+import re
+from urllib.parse import quote
+
+from evteach import lessons
+from evteach.errors import InputError
+
+_GITHUB = re.compile(
+    r"(?:(?:https?://)?(?:www\.)?github\.com/|git@github\.com:)?(\w[\w-]*/[\w.-]+?)(?:\.git)?/?"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the options."""
+    add = parser.add_argument
+    add("repository", help="a public copy of evteach on GitHub, as OWNER/REPO or its address")
+    add("lesson", nargs="?", default=lessons.START, help="such as 10-bias, or 10")
+    add("settings", nargs="*", metavar="NAME=VALUE", help="as in the lesson's address")
+    add("--ref", default="HEAD", help="a branch, tag or commit (default %(default)s)")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Print the link, after checking each setting as the page would."""
+    from evteach.lessons.kit.links import binder_link, read_query, write_query
+
+    if not (repository := _GITHUB.fullmatch(args.repository)):
+        raise InputError(f"repository must be OWNER/REPO on GitHub; got {args.repository!r}.")
+    for setting in args.settings:
+        if "=" not in setting:
+            raise InputError(f"A setting must be written NAME=VALUE; got {setting!r}.")
+    page = lessons.find(args.lesson)
+    lesson = None if page == lessons.START else lessons.load(page)
+    state, modes, problems = read_query(lesson, dict(s.split("=", 1) for s in args.settings))
+    if problems:
+        raise InputError(" ".join(problems))
+    launch = f"https://mybinder.org/v2/gh/{repository[1]}/{quote(args.ref, safe='')}"
+    print(binder_link(launch, page, write_query(lesson, state, modes)))

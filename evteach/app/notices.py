@@ -1,0 +1,39 @@
+"""The short pages that the server shows in place of a lesson."""
+
+from typing import NamedTuple
+
+from tornado.web import RequestHandler
+
+
+class Notice(NamedTuple):
+    """An HTTP status, and what to tell the visitor, as HTML."""
+
+    status: int
+    title: str
+    text: str
+
+
+NO_TOKEN = Notice(
+    403,
+    "This class needs its link",
+    "Open the full link that your lecturer gave out, which ends in a token. "
+    "After that, any link to a lesson works in this browser.",
+)
+NO_SUCH_PAGE = Notice(404, "There is no such lesson", '<a href="/">See all the lessons.</a>')
+FULL = Notice(
+    503,
+    "Sorry, the class is full for the moment",
+    "Every seat on this server is taken. If you have other lessons open, closing them frees a "
+    'seat. This page tries again every ten seconds.<meta http-equiv="refresh" content="10">',
+)
+
+
+def send(handler: RequestHandler, notice: Notice) -> None:
+    """Answer a request with a notice."""
+    handler.set_status(notice.status)
+    handler.write(
+        f'<!doctype html><html lang="en"><title>{notice.title}</title>'
+        '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
+        '<main style="max-width: 32em; margin: 15vh auto; padding: 1em; font: 20px/1.5 sans-serif">'
+        f'<h1 style="line-height: 1.2">{notice.title}</h1><p>{notice.text}</p></main></html>'
+    )

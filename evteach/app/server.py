@@ -1,0 +1,168 @@
+"""The course's server. All that depends on Voila's internals is here."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado import httpserver, web
+from traitlets.config import Config
+from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+
+from evteach import lessons
+from evteach.app import kernels, notices
+
+START = f"/voila/render/{lessons.START}.ipynb"
+
+# Seconds that a kernel waits for its page to connect, and to come back after a dropped line.
+ARRIVAL, RETURN = 60, 6
+
+
+def serve(
+    sockets: list[socket.socket], *, token: str, local: bool, seats: int, ready: Callable[[], None]
+) -> None:
+    """Serve the course on listening `sockets`, to at most `seats` pages at once, until a signal."""
+    with TemporaryDirectory(prefix="evteach-") as folder:
+        # The user's own IPython profile stays out, and each kernel keeps to one core.
+        os.environ.update(IPYTHONDIR=folder, JUPYTER_PREFER_ENV_PATH="1", MPLBACKEND="agg")
+        os.environ.update(
+            OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", PYDEVD_DISABLE_FILE_VALIDATION="1"
+        )
+        app = _Course(config=_config(), token=token, connection_dir=folder)
+        app.tornado_settings = {
+            "allow_remote_access": not local,
+            "seats": seats,
+            "ws_ping_timeout": 30_000,
+        }
+        app.initialize([])
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), _interrupt)
+        loop = asyncio.new_event_loop()
+        try:
+            loop.run_until_complete(app.run(sockets, ready))
+        finally:
+            logging.disable()
+            _end_children()
+
+
+def _config() -> Config:
+    config = Config()
+    config.Voila.update(root_dir=str(lessons.NOTEBOOKS), log_level="ERROR", config_file_paths=[])
+    config.VoilaConfiguration.update(
+        template="evteach",
+        allow_template_override="NO",
+        allow_theme_override="NO",
+        preheat_kernel=True,
+        kernel_spec_manager_class=kernels.OwnInterpreter,
+        multi_kernel_manager_class=_Kernels,
+        extension_allowlist=[
+            "anywidget",
+            "@jupyter-widgets/jupyterlab-manager",
+            "@voila-dashboards/widgets-manager8",
+        ],
+    )
+    config.MappingKernelManager.update(
+        cull_idle_timeout=1, cull_interval=1, buffer_offline_messages=False
+    )
+    config.KernelRestarter.update(restart_limit=0, time_to_dead=1)  # a new kernel has no panel
+    config.ZMQChannelsWebsocketConnection.limit_rate = False
+    if kernels.FORKING:
+        config.MappingKernelManager.kernel_manager_class = "evteach.app.kernels.ForkingManager"
+        config.KernelManager.transport = "ipc"
+    return config
+
+
+class _Course(Voila):
+    async def run(self, sockets: list[socket.socket], ready: Callable[[], None]) -> None:
+        self.port = sockets[0].getsockname()[1]
+        settings = self.init_settings() | self.tornado_settings
+        self.app = web.Application(self._routes(), **settings, door=asyncio.Lock())
+        httpserver.HTTPServer(self.app).add_sockets(sockets)
+        await asyncio.wait(self.kernel_manager._pools[f"{lessons.START}.ipynb"])
+        ready()
+        await asyncio.Future()
+
+    def _routes(self) -> list[Any]:
+        """Voila's routes, with our page and socket, and without its lists of files."""
+        ours = {TornadoVoilaHandler: _Page, VoilaKernelWebsocketHandler: _Socket}
+        unwanted = ("/voila/tree", "/voila/api/contents", "/voila/query", "/login", "/logout")
+        routes = [
+            (path, ours.get(handler, handler), *options)
+            for path, handler, *options in self.init_handlers()
+            if not path.startswith(unwanted)
+        ]
+        return [
+            (
+                r"/(?:voila/?|voila/tree/?)?",
+                web.RedirectHandler,
+                {"url": START, "permanent": False},
+            ),
+            *routes,
+        ]
+
+
+class _Page(TornadoVoilaHandler):
+    async def get(self, path: str = "") -> None:
+        if not self.current_user:
+            return notices.send(self, notices.NO_TOKEN)
+        if path.startswith("thumbnails/"):
+            return self.redirect_to_file(path)
+        if path not in (f"{page}.ipynb" for page in lessons.PAGES):
+            return notices.send(self, notices.NO_SUCH_PAGE)
+        page = self.get_generator(path)
+        async with self.settings["door"]:  # one at a time, until the page has its kernel
+            pooled = sum(
+                task.done() for pool in self.kernel_manager._pools.values() for task in pool
+            )
+            if len(self.kernel_manager) - pooled >= self.settings["seats"]:
+                return notices.send(self, notices.FULL)
+            self.write(await anext(page))
+        async for html in page:
+            self.write(html)
+            self.flush()
+
+    def should_use_rendered_notebook(self, *_: Any) -> bool:
+        """Take the preheated kernel if it is there. In a rush, start another rather than queue."""
+        return any(task.done() for task in self.kernel_manager._pools[self.path_args[0]])
+
+
+class _Socket(VoilaKernelWebsocketHandler):
+    async def open(self, kernel_id: str) -> None:
+        self.set_nodelay(True)  # or small messages wait for each other, and cap a drag's rate
+        await super().open(kernel_id)
+
+
+class _Kernels(AsyncMappingKernelManager):
+    """Ends the kernel of a page that went away without saying so."""
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        kernel, now = self.get_kernel(kernel_id), time.monotonic()
+        if self._kernel_connections.get(kernel_id):
+            vars(kernel)["deadline"] = now + RETURN
+        elif now > vars(kernel).setdefault("deadline", now + ARRIVAL):
+            await self.shutdown_kernel(kernel_id, now=True)
+
+
+def _interrupt(number: int, frame: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut the clean-up short
+    raise KeyboardInterrupt
+
+
+def _end_children() -> None:
+    """Kernels hold nothing to save, so they are simply killed. A browser that we opened is not."""
+    for child in reversed(psutil.Process().children(recursive=True)):
+        with suppress(psutil.Error):
+            if any(word in " ".join(child.cmdline()) for word in ("multiprocessing", "ipykernel")):
+                child.kill()
+                child.wait(2)

@@ -1,0 +1,148 @@
+"""Start the launcher and drive its pages in Chromium, for the browser tests and the benchmarks."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import psutil
+from playwright.sync_api import Browser, Locator, Playwright, expect
+
+expect.set_options(timeout=30_000)
+
+
+@dataclass
+class Server:
+    """A running server: its address with a closing slash, and what it printed as it started."""
+
+    url: str
+    process: subprocess.Popen[str]
+    banner: str = ""
+
+    def page(self, where: str) -> str:
+        """The address of ``10-bias`` or ``10-bias?n=5``."""
+        name, mark, query = where.partition("?")
+        return f"{self.url}voila/render/{name}.ipynb{mark}{query}"
+
+    def family(self) -> list[psutil.Process]:
+        """The server and every process under it."""
+        root = psutil.Process(self.process.pid)
+        return [root, *root.children(recursive=True)]
+
+    def kernels(self) -> list[psutil.Process]:
+        """The launcher's kernels, preheated or in use: the children of its fork server."""
+        return [kernel for child in self.family()[0].children() for kernel in child.children()]
+
+
+@contextmanager
+def launcher(
+    *options: str, command: Sequence[str] = (sys.executable, "-m", "evteach"), **popen: Any
+) -> Iterator[Server]:
+    """Run ``evteach`` on a free port, and stop it with Ctrl-C."""
+    arguments = [*command, "--no-browser", "--port", "0", *options]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as process:
+        try:
+            banner = ""
+            for line in process.stdout or ():
+                banner += line
+                if "Ctrl-C" in line:
+                    break
+            yield Server(re.findall(r"http://[^/]+/", banner)[0], process, banner)
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.wait(20)
+
+
+def chromium(playwright: Playwright) -> Browser:
+    """The system's Chromium, headless."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+class Tab:
+    """One visitor's page. Its `faults` are console errors and requests to other hosts."""
+
+    def __init__(
+        self, browser: Browser, server: Server, size: Sequence[int] = (1280, 720), **context: Any
+    ) -> None:
+        self.server = server
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, **context
+        )
+        self.page = page = self.context.new_page()
+        self.faults: list[str] = []
+        self.kernel = ""
+        self.picture = page.locator(".evteach-figure img")
+        self.summary = page.locator(".evteach-summary")
+        self.problem = page.locator(".evteach-problem")
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on(
+            "console",
+            lambda m: (
+                self.faults.append(f"{m.text} {m.location['url']}") if m.type == "error" else None
+            ),
+        )
+        page.on("request", lambda request: self._note(request.url))
+        page.on(
+            "websocket",
+            lambda socket: setattr(
+                self, "kernel", socket.url.split("/channels")[0].rpartition("/")[2]
+            ),
+        )
+
+    def open(self, where: str) -> "Tab":
+        """Go to a page, and wait for it."""
+        self.page.goto(self.server.page(where))
+        return self.wait()
+
+    def wait(self) -> "Tab":
+        """Wait until the page shows, with its panel if it has one."""
+        self.page.locator("h1").wait_for()
+        if "00-start" not in self.page.url:
+            self.page.locator(".evteach-panel[data-settled] img[alt]").wait_for(state="attached")
+        return self
+
+    def settle(self) -> "Tab":
+        """Wait until the last action has its final, sharp picture."""
+        self.page.wait_for_timeout(300)
+        self.page.locator(".evteach-progress.evteach-idle").wait_for(state="attached")
+        self.page.wait_for_timeout(600)
+        return self
+
+    def button(self, name: str) -> Locator:
+        """A button, by its text."""
+        return self.page.locator("button").get_by_text(name, exact=True)
+
+    def control(self, name: str) -> Locator:
+        """A control, by its name in links."""
+        return self.page.locator(f".evteach-control-{name}")
+
+    def type(self, name: str, text: object) -> None:
+        """Type a value for a control."""
+        box = self.control(name).locator("input[type=text]")
+        box.fill(str(text))
+        box.press("Enter")
+
+    def download(self, name: str) -> bytes:
+        """Press a button, and return the file that it saves."""
+        with self.page.expect_download() as saved:
+            self.button(name).click()
+        return saved.value.path().read_bytes()
+
+    def close(self) -> None:
+        """Close the tab as a person does, which lets the page say goodbye."""
+        faults = [*self.faults]
+        if not self.page.is_closed():
+            with self.page.expect_event("close"):
+                self.page.close(run_before_unload=True)
+        self.context.close()
+        self.faults = faults
+
+    def _note(self, url: str) -> None:
+        if url.startswith("http") and urlsplit(url).netloc != urlsplit(self.server.url).netloc:
+            self.faults.append(f"outside request: {url}")
