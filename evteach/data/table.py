@@ -1,0 +1,61 @@
+"""A user's table, with its rows numbered as in the spreadsheet and what to know about it."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from evteach import words
+from evteach.data.cells import quoted, tidy
+from evteach.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Columns of data, and notes on how they were read.
+
+    A column that could not be read safely keeps its cells as they were, and has a message in
+    `problems`. It stops only the analyses that use it.
+    """
+
+    name: str
+    frame: "pd.DataFrame"
+    notes: tuple[str, ...] = ()
+    problems: dict[str, str] = field(default_factory=dict)
+    credit: str = ""
+
+    def __repr__(self) -> str:
+        rows, columns = self.frame.shape
+        return f"{self.name}: {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
+
+    def find(self, name: str) -> str | None:
+        """The column called `name`, or the only one that differs just in case and spacing."""
+        if name in self.frame.columns:
+            return name
+        alike = [column for column in self.frame.columns if _key(column) == _key(name)]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> "pd.Series":
+        """The column that `find` finds, if it could be read."""
+        if (found := self.find(name)) is None:
+            names = [str(column) for column in self.frame.columns]
+            near = difflib.get_close_matches(str(name), names, n=1)
+            hint = f"Did you mean {quoted(near[0])}?" if near else f"It has {some(names)}."
+            raise InputError(f"{self.name} has no column {quoted(name)}. {hint}")
+        if found in self.problems:
+            raise InputError(self.problems[found])
+        return self.frame[found]
+
+
+def some(items: Iterable[object]) -> str:
+    """The first few of `items`, for a message."""
+    names = [quoted(item) for item in items]
+    return words.listed(names if len(names) <= 8 else [*names[:7], f"{len(names) - 7:,} more"])
+
+
+def _key(name: object) -> str:
+    return re.sub(r"[\s_]+", "", tidy(name).casefold())

@@ -1,0 +1,110 @@
+"""Tables saved as Excel workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from evteach import checks, words
+from evteach.data import limits
+from evteach.data.cells import quoted, tidy
+from evteach.data.grid import Grid
+from evteach.data.layout import HEAD_ROWS, column_names, find_end, find_top
+from evteach.data.numbers import Marks
+from evteach.errors import InputError
+
+_NOT_XLSX = "The file is damaged, or is not an xlsx workbook. Save it again as xlsx or as CSV."
+# The addresses of cells that hold something, not just a format.
+_COLUMN = re.compile(rb""" r=["']([A-Z]+)\d+["'][^>]*+(?<!/)>""")
+_ROW = re.compile(rb""" r=["'][A-Z]+(\d+)["'][^>]*+(?<!/)>""")
+
+
+def read_workbook(data: bytes, decimal: str | None, sheet: str | None) -> Grid:
+    """The cells of the named sheet, or else of the first sheet that holds a table."""
+    notes: list[str] = []
+    try:
+        _check_size(zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is None:
+            sheet = _first_table(book, notes)
+        checks.one_of("sheet", sheet, book.sheet_names)
+        chosen = book.get_sheet_by_name(sheet, load_merged_cells=True)
+        rows = chosen.to_python(skip_empty_area=False)
+    except (zipfile.BadZipFile, zlib.error, CalamineError, RuntimeError, EOFError):
+        raise InputError(_NOT_XLSX) from None
+
+    head = [[_shown(cell) for cell in row] for row in rows[:HEAD_ROWS]]
+    if not any(map(any, head)):
+        raise InputError(f"Sheet {quoted(sheet)} is empty, or its first {HEAD_ROWS} rows are.")
+    top = find_top(head)
+    typed = [[tidy(c) for c in row if isinstance(c, str)] for row in rows[top.start : HEAD_ROWS]]
+    cells = np.array(rows, dtype=object)
+    cells[cells == ""] = np.nan
+    for (first, column), (last, _) in chosen.merged_cell_ranges or ():
+        if top.start <= first < len(cells) and column < cells.shape[1]:
+            cells[first : last + 1, column] = cells[first, column]  # it is shown for all these rows
+    names = column_names(head, top, cells.shape[1], notes)
+    body = pd.DataFrame(cells, index=range(1, len(rows) + 1)).iloc[top.start :].dropna(how="all")
+    end = find_end([(number, rows[number - 1]) for number in body.index[-HEAD_ROWS:]], notes)
+    body = body.loc[:end].infer_objects()
+    return Grid(names, body, Marks.of(typed, decimal, separator=None), notes)
+
+
+def _shown(cell: object) -> str:
+    return tidy(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _first_table(book: CalamineWorkbook, notes: list[str]) -> str:
+    """The first sheet on view that is not much smaller than a later one, as cover notes are."""
+    sizes = {
+        sheet.name: 0
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    }
+    if not sizes:
+        raise InputError("The workbook has no sheet of cells on view.")
+    if len(sizes) == 1:
+        return next(iter(sizes))
+    for name in sizes:
+        top = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=HEAD_ROWS)
+        sizes[name] = sum(cell != "" and not isinstance(cell, str) for row in top for cell in row)
+    chosen = next(name for name, size in sizes.items() if 2 * size >= min(max(sizes.values()), 10))
+    if others := [quoted(name) for name, size in sizes.items() if size >= 5 and name != chosen]:
+        notes.append(
+            f"Sheet {quoted(chosen)} was read. To use {words.listed(others[:5])} instead, "
+            "name the sheet."
+        )
+    return chosen
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """Refuse a workbook that is small on disk and huge inside.
+
+    The reader sets aside memory for every cell up to the farthest that is filled, so one value in a
+    far corner is enough. The size that a sheet declares counts cells that only have a format.
+    """
+    unpacked = sum(part.file_size for part in archive.infolist())
+    if unpacked > limits.MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"The workbook unpacks to {unpacked // 10**6:,} MB; the limit is "
+            f"{limits.MAX_UNPACKED_BYTES // 10**6} MB. Save the sheet that you need as CSV."
+        )
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(_NOT_XLSX)
+    for name in archive.namelist():
+        rows, columns, text = 0, 0, b""
+        with archive.open(name) as part:
+            while chunk := part.read(2**22):
+                text = text[-200:] + chunk
+                if letters := set(_COLUMN.findall(text)):
+                    columns = max(columns, *map(_column_number, letters))
+                    rows = max(rows, *map(int, set(_ROW.findall(text))))
+                    limits.check_shape(rows, columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,0 +1,87 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+from openpyxl.styles import Font
+
+import evteach as ev
+from evteach.data import limits
+
+ROWS = [["site", "mass"], ["north", 1.234], ["south", 2.5], ["north", 3], ["east", 4], ["west", 6]]
+
+
+def workbook(change=lambda sheet: None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    change(sheet)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_sheet_with_a_title_margins_and_a_total_reads_as_its_csv():
+    rows = [[], ["Trial 7"], [], *([None, *row] for row in [*ROWS, [], ["Total", 16.734]])]
+    table = ev.load_table(workbook(Cover=[["Read me"], ["Made in", 2024]], Data=rows))
+    assert table.frame.index.tolist() == [5, 6, 7, 8, 9]
+    csv = ev.read_table("\n".join(f"{site},{mass}" for site, mass in ROWS))
+    pd.testing.assert_frame_equal(table.frame.reset_index(drop=True), csv)
+
+
+def test_stored_numbers_stay_as_they_are_beside_typed_ones():
+    table = ev.load_table(workbook(Data=[*ROWS, ["far", "1.200,5"], ["off", "n/a"]]))
+    assert table.column("mass").dropna().tolist() == [1.234, 2.5, 3, 4, 6, 1200.5]
+
+
+def test_a_number_that_became_a_date_is_reported_with_its_row():
+    table = ev.load_table(workbook(Data=[["Title"], *ROWS, ["far", datetime.date(2024, 5, 1)]]))
+    assert "“mass”, row 8: “2024-05-01” is not a number" in table.problems["mass"]
+
+
+def test_dates_and_truth_values_keep_their_types():
+    days = [datetime.datetime(2024, 1, 2), datetime.datetime(2024, 3, 4, 12, 30)]
+    frame = ev.read_table(workbook(Data=[["day", "ok"], [days[0], True], [days[1], False]]))
+    assert frame["day"].tolist() == days
+    assert frame["ok"].dtype == bool
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows():
+    table = ev.load_table(workbook(lambda sheet: sheet.merge_cells("A2:A4"), Data=ROWS))
+    assert table.column("site").tolist() == ["north"] * 3 + ["east", "west"]
+
+
+def test_other_sheets_of_data_are_named_and_can_be_chosen():
+    data = workbook(May=ROWS, June=[["size"], *([n] for n in range(3, 9))])
+    assert "To use “June”" in ev.load_table(data).notes[0]
+    assert ev.read_table(data, sheet="June")["size"].sum() == 33
+    with pytest.raises(ev.InputError, match="'May', 'June'"):
+        ev.read_table(data, sheet="July")
+
+
+def test_a_value_in_a_far_corner_is_refused_but_a_format_there_is_not():
+    with pytest.raises(ev.InputError, match="spans 1,000,000,000 cells"):
+        ev.read_table(workbook(lambda sheet: sheet.cell(1_000_001, 1000, 1), Data=ROWS))
+    data = workbook(lambda sheet: setattr(sheet["XFD1048576"], "font", Font(b=True)), Data=ROWS)
+    assert ev.read_table(data).shape == (5, 2)
+
+
+def test_a_workbook_that_is_huge_inside_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2_000_000)
+    file = io.BytesIO(workbook(Data=ROWS))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", b" " * 3_000_000)
+    assert len(file.getvalue()) < 20_000
+    with pytest.raises(ev.InputError, match="unpacks to 3 MB"):
+        ev.read_table(file.getvalue())
+
+
+def test_damaged_and_empty_workbooks_get_a_message():
+    with pytest.raises(ev.InputError, match="damaged"):
+        ev.read_table(workbook(Data=ROWS)[:2000])
+    with pytest.raises(ev.InputError, match="“Data” is empty"):
+        ev.read_table(workbook(Data=[]))
