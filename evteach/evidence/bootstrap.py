@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from evteach.evidence.design import ROOM, Design, blocks
 from evteach.evidence.least_squares import Array, Flags, evidence_from_sic
-from evteach.evidence.resampling import draw_counts
+from evteach.evidence.resampling import Resampler
 from evteach.steps import Steps, stepwise
 
 Contrasts = Sequence[tuple[int, int]]
 
 _STEP = 2 * 10**8  # work between reports, in multiplications: about 10 ms
-_DRAW = 80  # the work of drawing one row
+_DRAW = 60  # the work of drawing one row
+_CACHE = 2**16  # sums in a batch that still stay in the processor's cache
 _TIE = 1e-9  # evidence this close, for each row of data, differs only by rounding
 
 
@@ -67,11 +68,13 @@ def bootstrap(
     def first(count: int) -> Resamples:
         return Resamples(observed, replicates[:, :count], reduced[:, :count])
 
+    resampler = Resampler(design.n, rng)
     # A design too large to keep is remade for each batch, so its batches are long.
-    size = max(32, _STEP // _work(design, _DRAW)) if design.is_small else 512
+    size = min(_STEP // _work(design, _DRAW), _CACHE // design.width)
+    size = max(size, 64 if design.is_small else 512)
     for batch in blocks(n_resamples, min(size, ROOM // design.width)):
         sums = np.zeros((design.width, batch.stop - batch.start))
-        for done in _add_resamples(sums, design.products, design.n, rng):
+        for done in _add_resamples(sums, design.products, resampler):
             yield (batch.start + done * sums.shape[1]) / n_resamples, first(batch.start)
         sic, reduced[:, batch] = design.sic(sums)
         replicates[:, batch] = evidence_from_sic(sic, contrasts)
@@ -96,14 +99,15 @@ def double_bootstrap(
         inner = Inner(n_inner, *tallies[..., :count])
         return Resamples(observed, replicates[:, :count], reduced[:, :count], inner)
 
-    size = max(16, _STEP // (n_inner * _work(design, 0)))
+    resampler = Resampler(n, rng)
+    size = max(20, _STEP // (n_inner * _work(design, 0)))
     for batch in blocks(n_resamples, min(size, 4 * ROOM // n, ROOM // (width * n_inner))):
         outer = rng.integers(n, size=(n, batch.stop - batch.start))
         size = outer.shape[1]
         for part in blocks(n_inner, ROOM // width):
             count = part.stop - part.start
             sums = np.zeros((size * width, count + 1))
-            for done in _add_resamples(sums, partial(_side_by_side, design, outer), n, rng, 1):
+            for done in _add_resamples(sums, partial(_side_by_side, design, outer), resampler, 1):
                 share = (part.start + done * count) / n_inner
                 yield (batch.start + share * size) / n_resamples, first(batch.start)
             sic, lost = design.sic(sums.reshape(size, width, -1).swapaxes(0, 1))
@@ -129,8 +133,7 @@ def _side_by_side(design: Design, outer: NDArray[np.int64], places: slice) -> Ar
 def _add_resamples(
     sums: Array,
     products: Callable[[slice], Array],
-    n: int,
-    rng: np.random.Generator,
+    resampler: Resampler,
     whole: int = 0,
 ) -> Iterator[float]:
     """Add to each column of `sums` the products of one resample, reporting the share done.
@@ -139,10 +142,10 @@ def _add_resamples(
     """
     width, size = sums.shape[0], sums.shape[1] - whole
     work = 0
-    for rows, tiles in draw_counts(n, size, ROOM // width, rng):
+    for rows, tiles in resampler.draw(size, ROOM // width):
         if work > 1.5 * _STEP:
             work = 0
-            yield rows.start / n
+            yield rows.start / resampler.n
         block = products(rows).T
         if whole:
             sums[:, -1] += block @ np.ones(block.shape[1])

@@ -1,7 +1,6 @@
 """Resamples of rows as counts: how many times each row was drawn."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,38 +8,54 @@ from numpy.typing import NDArray
 from evteach.evidence.design import blocks
 from evteach.evidence.least_squares import Array
 
-BLOCK = 2**8  # rows in a block, so that one random byte picks one of them
+_BLOCK = 2**8  # rows in a block, so that one random byte picks one of them
 _TILE = 2**15  # counts made at a time: few enough to stay in the processor's cache
-_ONES = np.ones(2 * _TILE)
+
+Tiles = Iterator[tuple[slice, Array]]
 
 
-def draw_counts(
-    n: int, size: int, most_rows: int, rng: np.random.Generator
-) -> Iterator[tuple[slice, Iterator[tuple[slice, Array]]]]:
-    """The counts of `size` resamples of n rows, by blocks of rows and then by blocks of resamples.
+class Resampler:
+    """Draws resamples of n rows exactly, without ever holding counts for all rows at once."""
 
-    A resample's n draws are first shared among the blocks of rows and then spread within each.
-    That is exactly the multinomial distribution, and never needs all rows at once.
-    """
-    parts = blocks(n, min(most_rows, BLOCK))
-    lengths = np.array([rows.stop - rows.start for rows in parts])
-    totals = rng.multinomial(n, lengths / n, size).T
-    for rows, length, total in zip(parts, lengths.tolist(), totals, strict=True):
-        yield rows, _spread(total, length, rng)
+    def __init__(self, n: int, rng: np.random.Generator) -> None:
+        self.n = n
+        # Most of a bootstrap's time goes here, so take NumPy's quickest generator and reuse arrays.
+        self.rng = np.random.Generator(np.random.SFC64(rng.integers(2**63, size=3)))
+        self._counts = np.empty(_TILE)
+        # Once it has freed a large array, glibc stops handing smaller ones back to the system
+        # after every use, which would double the time of a small bootstrap.
+        np.empty(2**20)
 
+    def draw(self, size: int, most_rows: int) -> Iterator[tuple[slice, Tiles]]:
+        """The counts of `size` resamples, by blocks of rows and then by blocks of resamples.
 
-def _spread(
-    totals: NDArray[np.int64], length: int, rng: np.random.Generator
-) -> Iterator[tuple[slice, Array]]:
-    for resamples in blocks(len(totals), _TILE // length):
-        total = totals[resamples]
-        cells = np.arange(0, len(total) * length, length, dtype=np.uint16).repeat(total)
-        draws = len(cells)
-        if length == BLOCK:
-            words = rng.integers(2**64, size=draws // 8 + 1, dtype=np.uint64)
-            cells += words.view(np.uint8)[:draws]
-        else:
-            cells += rng.integers(length, size=draws, dtype=np.uint16)
-        ones = _ONES[:draws] if draws <= len(_ONES) else np.ones(draws)
-        counts: Any = np.bincount(cells, ones, len(total) * length)
-        yield resamples, counts.reshape(-1, length)
+        A resample's n draws are first shared among the blocks of rows, then spread within each:
+        together that is the multinomial distribution. Each array is overwritten by the next.
+        """
+        parts = blocks(self.n, min(most_rows, _BLOCK))
+        lengths = np.array([rows.stop - rows.start for rows in parts])
+        totals = self.rng.multinomial(self.n, lengths / self.n, size).T
+        for rows, length, total in zip(parts, lengths.tolist(), totals, strict=True):
+            yield rows, self._spread(total, length)
+
+    def _spread(self, totals: NDArray[np.int64], length: int) -> Tiles:
+        starts = np.arange(0, _TILE, length, dtype=np.uint16)
+        for resamples in blocks(len(totals), _TILE // length):
+            total = totals[resamples]
+            cells = starts[: len(total)].repeat(total)
+            cells += self._uniform(length, len(cells))
+            counts = self._counts[: len(total) * length]
+            counts.fill(0)
+            np.add.at(counts, cells, 1.0)
+            yield resamples, counts.reshape(-1, length)
+
+    def _uniform(self, length: int, size: int) -> NDArray[np.uint8] | NDArray[np.uint16]:
+        """Whole numbers below `length`, all equally likely."""
+        if length == _BLOCK:
+            return self.rng.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size]
+        # Cut 16 random bits into equal shares, and redraw the few that fall beyond the last.
+        bits = self.rng.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size]
+        values = bits // np.uint16((2**16 - 1) // length)
+        beyond = np.flatnonzero(values >= length)
+        values[beyond] = self.rng.integers(length, size=len(beyond))
+        return values

@@ -1,11 +1,11 @@
-"""Formulas, read by formulaic. Only this module runs text as code."""
+"""Formulas, read by formulaic. Only this module runs text as code: never give it untrusted text."""
 
 import ast
 import keyword
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, product
 from typing import Any
 
@@ -23,6 +23,8 @@ from evteach import checks
 from evteach.errors import InputError
 from evteach.evidence.limits import MAX_COLUMNS, MAX_POWER
 from evteach.evidence.models.regression import Expression, Regression, Term
+
+Terms = OrderedSet[ParsedTerm]
 
 _PIECE = re.compile(
     r"""`(?P<quoted>[^`]*)`|\bQ\((["'])(?P<patsy>.*?)\2\)|"[^"]*"|'[^']*'|(?P<word>[\w.]+)|\^"""
@@ -143,24 +145,28 @@ def _power(power: object) -> int:
     return checks.count("A power in a formula", power, at_most=MAX_POWER)
 
 
-def _raise(terms: OrderedSet[ParsedTerm], exponent: OrderedSet[ParsedTerm]) -> OrderedSet[Any]:
+def _raise(terms: Terms, exponent: Terms) -> Terms:
     """(a + b)**2 crosses the terms as usual, but x**2 is x squared, where formulaic gives x."""
     (power,) = (ast.literal_eval(str(term)) for term in exponent)
     if len(terms) == 1:
-        (term,) = terms
-        code = " * ".join(f"({factor.expr})" for factor in term.factors)
-        return Parsed(f"({code}) ** {power}", eval_method="python").to_terms()
-    crossed = terms
-    for _ in range(_power(power) - 1):
-        crossed = _cross(crossed, terms)
-    return crossed
+        return _real_power(terms, power)
+    return reduce(_cross, [terms] * _power(power))
 
 
-def _cross(left: OrderedSet[ParsedTerm], right: OrderedSet[ParsedTerm]) -> OrderedSet[ParsedTerm]:
+def _cross(left: Terms, right: Terms) -> Terms:
+    """a:b, where x:x too is x squared."""
+    if len(left) == 1 and left == right:
+        return _real_power(left, 2)
     return _few(OrderedSet(a * b for a, b in product(left, right)))
 
 
-def _few(terms: OrderedSet[ParsedTerm]) -> OrderedSet[ParsedTerm]:
+def _real_power(terms: Terms, power: float) -> Terms:
+    (term,) = terms
+    code = " * ".join(f"({factor.expr})" for factor in term.factors)
+    return Parsed(f"({code}) ** {power}", eval_method="python").to_terms()
+
+
+def _few(terms: Terms) -> Terms:
     if len(terms) > MAX_COLUMNS:
         raise InputError(
             f"A model can have at most {MAX_COLUMNS} terms; got {len(terms):,} or more."
@@ -173,7 +179,7 @@ class _Operators(DefaultOperatorResolver):
 
     @property
     def operators(self) -> list[Operator]:
-        ours = {"**": _raise, "*": lambda a, b: _few(a | b | _cross(a, b))}
+        ours = {"**": _raise, ":": _cross, "*": lambda a, b: _few(a | b | _cross(a, b))}
         return [
             Operator(
                 o.symbol,

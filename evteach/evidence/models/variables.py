@@ -57,7 +57,8 @@ def _read_with_pandas(name: str, given: Any, labels: Sequence[Any] | None, stric
     if kind in _NUMERIC:
         return Column(series.to_numpy(float, na_value=np.nan), missing)
     if kind in ("datetime64", "datetime", "date"):
-        return Column(np.asarray(pd.to_datetime(series, utc=True).values).view(np.int64), missing)
+        times = pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy()
+        return Column(times.view(np.int64), missing)
     if kind in ("timedelta64", "timedelta"):
         return Column(pd.to_timedelta(series).to_numpy().view(np.int64), missing)
     try:
