@@ -1,0 +1,130 @@
+"""Bias: how probable it is, before any data, that the evidence on a hypothesis will mislead."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief.conjugate import Conjugate
+from evteach.belief.model import BeliefModel, checked, checked_delta
+from evteach.belief.probability import TIE, plain
+from evteach.belief.search import Array, at_largest
+from evteach.errors import InputError
+from evteach.result import Result
+
+
+def bias_against(model: BeliefModel, value: Any, *, n: Any) -> Array:
+    """The probability of getting no evidence in favor of `value` when it is true.
+
+    Arrays of values and of sample sizes broadcast.
+
+    >>> import evteach as ev
+    >>> ev.bias_against(ev.NormalMean(), 0, n=[5, 20, 100]).round(3)
+    array([0.143, 0.074, 0.031])
+    """
+    value, n = _together(value=checked(model).values(value), n=model.sizes(n))
+    return plain(model.chance(value, truth=value, n=n, in_favor=False))
+
+
+def bias_in_favor(model: BeliefModel, value: Any, *, n: Any, delta: Any) -> Array:
+    """The largest probability of getting no evidence against `value` when it is off by `delta`.
+
+    The largest is over every true value at least `delta` away, not only the two nearest.
+
+    >>> import evteach as ev
+    >>> round(ev.bias_in_favor(ev.NormalMean(), 0, n=20, delta=0.5), 3)
+    0.327
+    """
+    return plain(_checked_rivals(model, value, n, delta)[1].max(axis=0))
+
+
+def rival_chances(model: BeliefModel, value: Array, n: Array, delta: Array) -> tuple[Array, Array]:
+    """The candidates for the worst truth, and the chance that each gives no evidence against.
+
+    A candidate nearer than `delta` is no rival, and gets -1.
+    """
+    truths = model.rivals(value, n, delta)
+    far = (truths <= value - delta + TIE * delta) | (truths >= value + delta - TIE * delta)
+    return truths, np.where(far, model.chance(value, truths, n, in_favor=True), -1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class HypothesisBias(Result):
+    """Both biases for one hypothesis, and the true value at which that in favor is reached."""
+
+    model: BeliefModel
+    value: float
+    n: int
+    delta: float
+    against: float
+    in_favor: float
+    worst_truth: float
+
+    @property
+    def favorable_means(self) -> tuple[float, float]:
+        """The least and the greatest sample mean that would be evidence in favor of the value."""
+        if not isinstance(self.model, Conjugate):
+            rule = "be one whose evidence depends on the sample mean alone"
+            raise InputError(f"model must {rule}; got {type(self.model).__name__}.")
+        low, high = self.model.favorable(np.asarray(self.value), np.asarray(self.n), ties=False)
+        return float(low / self.n), float(high / self.n)
+
+    def chance_in_favor(self, truth: Any) -> Array:
+        """The probability of no evidence against the value, for any true values."""
+        truth, value, n = np.broadcast_arrays(self.model.values(truth), self.value, self.n)
+        return plain(self.model.chance(value, truth, n, in_favor=True))
+
+    def __str__(self) -> str:
+        return (
+            f"If the {self.model.parameter} is {self.value:,.15g}, a sample of {self.n:,} fails to "
+            f"give evidence in its favor with probability {words.percent(self.against)} (the bias "
+            f"against). If it is off by {self.delta:,.6g} or more, the sample fails to give "
+            f"evidence against it with probability up to {words.percent(self.in_favor)} (the bias "
+            f"in favor).{accuracy_note(self.model.error)}"
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Bias against": words.number(self.against),
+            "Bias in favor": words.number(self.in_favor),
+            "Reached at a true value of": f"{self.worst_truth:,.6g}",
+        }
+
+
+def hypothesis_bias(model: BeliefModel, value: float, *, n: int, delta: float) -> HypothesisBias:
+    """Both biases for one hypothesis, as a result to read or draw.
+
+    >>> import evteach as ev
+    >>> bias = ev.hypothesis_bias(ev.NormalMean(prior_variance=0.01), 0.2, n=5, delta=0.5)
+    >>> round(bias.in_favor, 3), round(bias.worst_truth, 3)
+    (1.0, 4.2)
+    """
+    value, n = checks.number("value", value), checks.count("n", n)
+    delta = checks.number("delta", delta)
+    truths, chances = _checked_rivals(model, value, n, delta)
+    against, worst = bias_against(model, value, n=n), float(at_largest(chances, truths))
+    return HypothesisBias(model, value, n, delta, against, float(chances.max()), worst)
+
+
+def accuracy_note(error: float) -> str:
+    """A sentence on the numerical error, for results that have one."""
+    return f" These are accurate to about {words.number(error, 1)}." if error else ""
+
+
+def _checked_rivals(model: BeliefModel, value: Any, n: Any, delta: Any) -> tuple[Array, Array]:
+    value = checked(model).values(value)
+    value, n, delta = _together(value=value, n=model.sizes(n), delta=checked_delta(delta, value))
+    truths, chances = rival_chances(model, value, n, delta)
+    if (alone := chances.max(axis=0) < 0).any():
+        rule = f"leave some possible {model.parameter} that far from {value[alone].flat[0]:g}"
+        raise InputError(f"delta must {rule}; got {delta[alone].flat[0]:g}.")
+    return truths, chances
+
+
+def _together(**arrays: Array) -> tuple[Array, ...]:
+    try:
+        return np.broadcast_arrays(*arrays.values())
+    except ValueError:
+        shapes = words.listed(str(array.shape) for array in arrays.values())
+        raise InputError(f"{words.listed(arrays)} must broadcast; got shapes {shapes}.") from None

@@ -1,0 +1,155 @@
+"""Design: the sample size that brings both biases down to their targets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief.bias import accuracy_note, bias_against, bias_in_favor
+from evteach.belief.estimation import bias_curves, estimation_delta
+from evteach.belief.model import BeliefModel, checked
+from evteach.belief.probability import is_discrete
+from evteach.belief.search import Array
+from evteach.result import Result
+from evteach.steps import Steps, stepwise
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SampleSize(Result):
+    """The smallest `n` from which both targets stay met, or None if there is none up to `max_n`.
+
+    `against` and `in_favor` are the biases at each of the `sizes` that were tried.
+    """
+
+    model: BeliefModel
+    value: float | None
+    delta: float
+    targets: tuple[float, float]
+    max_n: int
+    sizes: Array
+    against: Array
+    in_favor: Array
+
+    @property
+    def met(self) -> Array:
+        """Whether both targets are met, at each of the sizes."""
+        return (self.against <= self.targets[0]) & (self.in_favor <= self.targets[1])
+
+    @property
+    def n(self) -> int | None:
+        met = self.met
+        return int(self.sizes[~met].max(initial=0)) + 1 if met[-1] else None
+
+    def __str__(self) -> str:
+        subject = f"estimating the {self.model.parameter}"
+        if self.value is not None:
+            subject = f"assessing a {self.model.parameter} of {self.value:,.15g}"
+        against, in_favor = map(words.percent, self.targets)
+        goal = f"the bias against to {against} and the bias in favor to {in_favor}"
+        reached = " and ".join(words.percent(bias) for bias in self._reached)
+        if self.n is None:
+            return (
+                f"For {subject}, no sample of up to {self.sizes[-1]:,} holds {goal}: at that size "
+                f"they are {reached}. Relax a target, or allow a larger sample."
+            )
+        first = self.sizes[self.met][0]
+        lapse = f" A sample of {first:,} does too, but not every one between." * int(first < self.n)
+        return (
+            f"For {subject}, when a difference of {self.delta:,.6g} matters, a sample of "
+            f"{self.n:,} or more holds {goal}: at {self.n:,} they are {reached}."
+            f"{accuracy_note(self.model.error)}{lapse}"
+        )
+
+    def facts(self) -> dict[str, str]:
+        against, in_favor = self._reached
+        return {
+            "Sample size": f"{self.n:,}" if self.n else f"more than {self.sizes[-1]:,}",
+            "Bias against": words.number(against),
+            "Bias in favor": words.number(in_favor),
+        }
+
+    @property
+    def _reached(self) -> tuple[float, float]:
+        at = np.searchsorted(self.sizes, self.n or self.sizes[-1])
+        return float(self.against[at]), float(self.in_favor[at])
+
+
+@stepwise
+def sample_size(
+    model: BeliefModel,
+    value: float | None = None,
+    *,
+    delta: float,
+    against: float = 0.05,
+    in_favor: float = 0.05,
+    max_n: int = 1_000_000,
+) -> Steps[SampleSize]:
+    """The smallest sample from which both biases stay within their targets.
+
+    Give a `value` to assess that hypothesis, or none to estimate. A target of 1 is no constraint.
+    With discrete data the biases rise and fall with n, so every size is tried up to twice the
+    answer. Beyond that, and for smooth curves, sizes are tried on a ladder.
+
+    >>> import evteach as ev
+    >>> ev.sample_size(ev.NormalMean(), 0, delta=0.5, against=0.05, in_favor=0.05).n
+    54
+    """
+    targets = (
+        checks.number("against", against, above=0, at_most=1),
+        checks.number("in_favor", in_favor, above=0, at_most=1),
+    )
+    max_n = min(checks.count("max_n", max_n), checked(model).largest_n)
+    value = None if value is None else checks.number("value", value)
+    delta = checks.number("delta", delta, above=0)
+    biases, batch = _problem(model, value, delta)
+    # A prior mean over a continuous parameter smooths the jumps away.
+    jumps = model.discrete and (value is not None or is_discrete(model.prior))
+    rungs = int(np.log2(max_n) * (8 if batch >= 100 else 1)) + 2
+    ladder = np.unique(np.exp(np.linspace(0, np.log(max_n), rungs)).round().astype(int))
+
+    sizes, curves, wanted, done = ladder[:0], np.empty((2, 0)), ladder, 0.0
+    while wanted.size:
+        sizes, curves = (
+            np.append(sizes, wanted[:batch]),
+            np.hstack([curves, biases(wanted[:batch])]),
+        )
+        order = sizes.argsort(kind="stable")
+        sizes, curves = sizes[order], curves[:, order]
+        result = SampleSize(model, value, delta, targets, max_n, sizes, curves[0], curves[1])
+        wanted = _still_to_try(result, ladder, batch, jumps=jumps)
+        done = max(done, len(sizes) / (len(sizes) + len(wanted) + 10)) if wanted.size else 1.0
+        yield done, result
+
+
+def _problem(
+    model: BeliefModel, value: float | None, delta: float
+) -> tuple[Callable[[Array], Array], int]:
+    """The function from sample sizes to both biases, and how many sizes to give it at a time."""
+    if value is not None:
+        return lambda n: [
+            bias_against(model, value, n=n),
+            bias_in_favor(model, value, n=n, delta=delta),
+        ], model.batch
+    values, weights = model.prior_nodes()
+    delta = estimation_delta(model, delta)
+    batch = max(1, model.batch // len(values))
+    return lambda n: np.array(bias_curves(model, values, n[:, None], delta)) @ weights, batch
+
+
+def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool) -> Array:
+    """Climb well past the last size that fails, close the gap above it, then look for lapses."""
+    sizes = result.sizes
+    failed = sizes[~result.met].max(initial=0)
+    if sizes[-1] < min(ladder[-1], 4 * failed + 30):
+        return ladder[ladder > sizes[-1]]
+    if failed == ladder[-1]:
+        return ladder[:0]
+    if (met := sizes[sizes > failed][0]) > failed + 1:
+        count = min(batch, met - failed - 1, 300)
+        return failed + (met - failed) * np.arange(1, count + 1) // (count + 1)
+    if not result.model.discrete:
+        return ladder[:0]
+    last = min(2 * failed + 30 if jumps else failed + 4, ladder[-1])
+    start = np.arange(1, min(failed, 2000) * jumps)  # for the picture
+    return np.setdiff1d(np.r_[failed + 1 : last + 1, start], sizes, assume_unique=True)

@@ -1,0 +1,123 @@
+"""The distributions that the models need, light to import and quick to make.
+
+Their methods are named as in scipy.stats, whose frozen distributions serve equally well in a model.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from evteach.belief.search import Array
+
+Distribution = Any
+"""Anything with `cdf`, `sf`, `ppf`, `support`, and `logpdf` or (if discrete) `logpmf`."""
+
+
+@dataclass(frozen=True)
+class Normal:
+    center: Array
+    scale: Array
+
+    def logpdf(self, x: Array) -> Array:
+        return -0.5 * ((x - self.center) / self.scale) ** 2 - np.log(self.scale * _ROOT_2PI)
+
+    def cdf(self, x: Array) -> Array:
+        return special.ndtr((x - self.center) / self.scale)
+
+    def sf(self, x: Array) -> Array:
+        return special.ndtr((self.center - x) / self.scale)
+
+    def ppf(self, share: Array) -> Array:
+        return self.center + self.scale * special.ndtri(share)
+
+    def support(self) -> tuple[float, float]:
+        return -np.inf, np.inf
+
+    def mean(self) -> Array:
+        return self.center
+
+    def std(self) -> Array:
+        return self.scale
+
+
+@dataclass(frozen=True)
+class StudentT:
+    df: Array
+    center: Array
+    scale: Array
+
+    def logpdf(self, x: Array) -> Array:
+        squared = ((x - self.center) / self.scale) ** 2
+        height = special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(np.pi * self.df))
+        return np.log(height) - (self.df + 1) / 2 * np.log1p(squared / self.df)
+
+    def cdf(self, x: Array) -> Array:
+        return special.stdtr(self.df, (x - self.center) / self.scale)
+
+    def sf(self, x: Array) -> Array:
+        return special.stdtr(self.df, (self.center - x) / self.scale)
+
+    def ppf(self, share: Array) -> Array:
+        return self.center + self.scale * special.stdtrit(self.df, share)
+
+    def support(self) -> tuple[float, float]:
+        return -np.inf, np.inf
+
+
+@dataclass(frozen=True)
+class Beta:
+    a: Array
+    b: Array
+
+    def logpdf(self, x: Array) -> Array:
+        kernel = special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x)
+        return kernel - special.betaln(self.a, self.b)
+
+    def cdf(self, x: Array) -> Array:
+        return special.betainc(self.a, self.b, np.clip(x, 0, 1))
+
+    def sf(self, x: Array) -> Array:
+        return special.betainc(self.b, self.a, np.clip(1 - x, 0, 1))
+
+    def ppf(self, share: Array) -> Array:
+        return special.betaincinv(self.a, self.b, share)
+
+    def support(self) -> tuple[float, float]:
+        return 0.0, 1.0
+
+
+@dataclass(frozen=True)
+class Gamma:
+    shape: Array
+    rate: Array
+
+    def logpdf(self, x: Array) -> Array:
+        return np.log(self.rate) + log_poisson(self.shape - 1, self.rate * x)
+
+    def cdf(self, x: Array) -> Array:
+        return special.gammainc(self.shape, self.rate * np.maximum(x, 0))
+
+    def sf(self, x: Array) -> Array:
+        return special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+
+    def ppf(self, share: Array) -> Array:
+        return special.gammaincinv(self.shape, share) / self.rate
+
+    def support(self) -> tuple[float, float]:
+        return 0.0, np.inf
+
+
+def log_poisson(count: Array, mean: Array) -> Array:
+    """log(mean^count exp(-mean) / count!), by Stirling's series where the plain terms cancel."""
+    plain = special.xlogy(count, mean) - mean - special.gammaln(count + 1)
+    if np.all(count < 1e4):
+        return plain
+    large = np.maximum(count, 1e4)
+    gap = mean - large
+    series = special.xlog1py(large, gap / large) - gap - np.log(_ROOT_2PI * large**0.5)
+    return np.where((count < 1e4) | (mean < large / 2), plain, series - 1 / (12 * large))
+
+
+_ROOT_2PI = np.sqrt(2 * np.pi)

@@ -1,0 +1,153 @@
+"""Bias in estimation: how often the plausible region misses the truth, or takes in a falsehood."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief.bias import accuracy_note, rival_chances
+from evteach.belief.model import BeliefModel, checked, checked_delta
+from evteach.belief.probability import is_discrete, mass
+from evteach.belief.search import Array, maximize
+from evteach.errors import InputError
+from evteach.result import Result
+
+_MOST_JUMPS = 2_001
+
+
+def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationBias":
+    """The prior means of both biases, their worst cases, and the plausible region's coverage.
+
+    >>> import evteach as ev
+    >>> bias = ev.estimation_bias(ev.NormalMean(), n=20, delta=0.5)
+    >>> round(bias.against, 3), round(bias.in_favor, 3), round(bias.confidence, 3)
+    (0.052, 0.485, 0.926)
+    """
+    n = checks.count("n", n, at_most=checked(model).largest_n)
+    values, weights = model.prior_nodes()
+    delta = estimation_delta(model, delta)
+    against, in_favor = bias_curves(model, values, n, delta)
+    return EstimationBias(model, n, delta, values, weights, against, in_favor)
+
+
+def estimation_delta(model: BeliefModel, delta: float) -> float:
+    """The checked `delta` of an estimation problem."""
+    delta = float(checked_delta(checks.number("delta", delta), model.prior.ppf(0.5)))
+    low, high = model.prior.support()
+    if model.reach(high - low) < delta:
+        rule = f"at most {high - low:g}, the whole range of the {model.parameter}"
+        raise InputError(f"delta must be {rule}; got {delta:g}.")
+    return delta
+
+
+def bias_curves(model: BeliefModel, values: Array, n: Array, delta: float) -> tuple[Array, Array]:
+    """Both biases at each value. A value with no rival as far as `delta` has none in its favor."""
+    values, n = np.broadcast_arrays(values, n)
+    in_favor = rival_chances(model, values, n, delta)[1].max(axis=0)
+    return model.chance(values, values, n, in_favor=False), np.maximum(in_favor, 0)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EstimationBias(Result):
+    """Both biases at `values` spread over the prior, whose `weights` give the prior means."""
+
+    model: BeliefModel
+    n: int
+    delta: float
+    values: Array
+    weights: Array
+    against_curve: Array
+    in_favor_curve: Array
+
+    @property
+    def against(self) -> float:
+        """The prior probability that the plausible region misses the true value."""
+        return float(self.weights @ self.against_curve)
+
+    @property
+    def in_favor(self) -> float:
+        """The prior mean of the bias in favor: of failing to rule out a value off by `delta`."""
+        return float(self.weights @ self.in_favor_curve)
+
+    @property
+    def coverage(self) -> float:
+        """Bayesian coverage: the prior probability that the plausible region holds the truth."""
+        return 1 - self.against
+
+    @property
+    def confidence(self) -> float:
+        """Frequentist coverage: the least probability of holding the truth, whatever it is."""
+        return 1 - self.worst_against
+
+    @cached_property
+    def worst_value(self) -> float:
+        """The value with the largest bias against it."""
+        if is_discrete(self.model.prior):
+            return float(self.values[self.against_curve.argmax()])
+        values = self.values
+        if self.model.discrete and len(self._regions[0]) <= _MOST_JUMPS:
+            # The curve jumps up at the ends of plausible regions, and is highest at one of them.
+            ends = self._regions[1]
+            values = np.unique(np.r_[values, ends[np.isfinite(ends)]])
+        return float(maximize(self._against, values, rounds=2, parts=16))
+
+    @cached_property
+    def worst_against(self) -> float:
+        """The largest bias against any value."""
+        return float(self._against(np.asarray(self.worst_value)))
+
+    @cached_property
+    def worst_in_favor(self) -> float:
+        """The largest bias in favor within the prior's central 99%.
+
+        Further out it tends to 1 in most models: whatever the data, some value is yet less likely.
+        """
+        low, high = ends = self.model.prior.ppf(np.array([0.005, 0.995]))
+        central = self.in_favor_curve[(low <= self.values) & (self.values <= high)]
+        return float(np.r_[central, bias_curves(self.model, ends, self.n, self.delta)[1]].max())
+
+    @cached_property
+    def false_coverage(self) -> float:
+        """The probability that the region holds a value drawn from the prior, apart from the data.
+
+        By Evans's first theorem it is never more than `coverage`.
+        """
+        weights, low, high, above = self._regions
+        return float((mass(self.model.prior, low, high) * above).sum(axis=0) @ weights)
+
+    @property
+    def error(self) -> float:
+        """About how far the prior means may be from the exact ones."""
+        if is_discrete(self.model.prior):
+            return self.model.error
+        return max(self.model.error, 1e-3 if self.model.discrete else 1e-4)
+
+    def __str__(self) -> str:
+        return (
+            f"With a sample of {self.n:,}, the plausible region holds the true "
+            f"{self.model.parameter} with prior probability {words.percent(self.coverage)}, and "
+            f"with probability at least {words.percent(self.confidence)} whatever the truth. A "
+            f"value that is off by {self.delta:,.6g} or more escapes evidence against it with "
+            f"probability up to {words.percent(self.in_favor)}, on average over the prior."
+            f"{accuracy_note(self.error)}"
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Bias against, prior mean": words.number(self.against),
+            "Bias against, largest": words.number(self.worst_against),
+            "Bias in favor, prior mean": words.number(self.in_favor),
+            "Bias in favor, largest in the prior's central 99%": words.number(self.worst_in_favor),
+            "Bayesian coverage": words.percent(self.coverage),
+            "Frequentist confidence": words.percent(self.confidence),
+        }
+
+    @cached_property
+    def _regions(self) -> tuple[Array, Array, Array, Array]:
+        """The weight of each possible summary, and the blocks of its plausible region."""
+        summaries, weights = self.model.summaries(self.n)
+        return weights, *self.model.blocks(summaries, np.zeros(len(weights)))
+
+    def _against(self, values: Array) -> Array:
+        return self.model.chance(values, values, np.full(values.shape, self.n), in_favor=False)

@@ -1,0 +1,86 @@
+"""The evidence about an event: the case from which everything else is a limit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evteach import words
+from evteach.belief.probability import TIE, exp
+from evteach.result import Result
+
+
+def direction(log_ratio: float) -> str:
+    """The principle of evidence: "in favor" if belief rose, "against" if it fell, or "neither"."""
+    return "neither" if abs(log_ratio) <= TIE else "in favor" if log_ratio > 0 else "against"
+
+
+def evidence_phrase(log_ratio: float) -> str:
+    """The direction in words that take an object: evidence in favor of ..."""
+    phrases = {"in favor": "in favor of", "against": "against"}
+    return f"evidence {phrases.get(direction(log_ratio), 'neither for nor against')}"
+
+
+def ratio_text(log_ratio: float) -> str:
+    """A ratio in words, even one beyond the range of a float."""
+    if 700 < abs(log_ratio) < np.inf:
+        return f"about 10^{log_ratio / np.log(10):.0f}"
+    return words.number(float(exp(log_ratio)))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EventEvidence(Result):
+    """Belief in an event before and after the data, held as log odds so that none is lost."""
+
+    name: str
+    log_prior_odds: float
+    log_posterior_odds: float
+
+    @property
+    def prior(self) -> float:
+        return float(np.exp(_log_probability(self.log_prior_odds)))
+
+    @property
+    def posterior(self) -> float:
+        return float(np.exp(_log_probability(self.log_posterior_odds)))
+
+    @property
+    def log_ratio(self) -> float:
+        return _log_probability(self.log_posterior_odds) - _log_probability(self.log_prior_odds)
+
+    @property
+    def ratio(self) -> float:
+        """The relative belief ratio: posterior over prior probability."""
+        return float(exp(self.log_ratio))
+
+    @property
+    def log_bayes_factor(self) -> float:
+        return self.log_posterior_odds - self.log_prior_odds
+
+    @property
+    def bayes_factor(self) -> float:
+        """Posterior over prior odds: the event's ratio divided by that of its complement."""
+        return float(exp(self.log_bayes_factor))
+
+    @property
+    def direction(self) -> str:
+        return direction(self.log_bayes_factor)
+
+    def __str__(self) -> str:
+        return (
+            f"The data are {evidence_phrase(self.log_bayes_factor)} {self.name}: its probability "
+            f"goes from {words.percent(self.prior)} to {words.percent(self.posterior)}, a ratio of "
+            f"{ratio_text(self.log_ratio)}. "
+            f"The Bayes factor is {ratio_text(self.log_bayes_factor)}."
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Prior probability": words.percent(self.prior),
+            "Posterior probability": words.percent(self.posterior),
+            "Relative belief ratio": ratio_text(self.log_ratio),
+            "Bayes factor": ratio_text(self.log_bayes_factor),
+        }
+
+
+def _log_probability(log_odds: float) -> float:
+    return -float(np.logaddexp(0, -log_odds))

@@ -1,0 +1,53 @@
+"""The evidence on one hypothesis, in words."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evteach import words
+from evteach.belief.events import direction, evidence_phrase, ratio_text
+from evteach.belief.probability import exp
+from evteach.result import Result
+
+if TYPE_CHECKING:
+    from evteach.belief.inference import Inference
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Assessment(Result):
+    """The ratio of a hypothesis, and the strength of that evidence."""
+
+    belief: "Inference"
+    value: float
+    delta: float | None
+    log_ratio: float
+    strength: float
+
+    @property
+    def ratio(self) -> float:
+        return float(exp(self.log_ratio))
+
+    @property
+    def direction(self) -> str:
+        """One of "in favor", "against" and "neither"."""
+        return direction(self.log_ratio)
+
+    @property
+    def hypothesis(self) -> str:
+        """The hypothesis in words."""
+        within = "of" if self.delta is None else f"within {self.delta:,.6g} of"
+        return f"a {self.belief.model.parameter} {within} {self.value:,.15g}"
+
+    def __str__(self) -> str:
+        return (
+            f"The data are {evidence_phrase(self.log_ratio)} {self.hypothesis}: the ratio is "
+            f"{ratio_text(self.log_ratio)}. The strength is {words.number(self.strength)}: the "
+            f"posterior probability that the true {self.belief.model.parameter} is better "
+            f"supported is {words.percent(1 - self.strength)}."
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Relative belief ratio": ratio_text(self.log_ratio),
+            "Evidence": self.direction,
+            "Strength": words.number(self.strength),
+        }

@@ -1,0 +1,165 @@
+"""What the data say about the parameter: an estimate, regions, and the evidence on a hypothesis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief import ratio
+from evteach.belief.distributions import Distribution
+from evteach.belief.events import EventEvidence, ratio_text
+from evteach.belief.hypothesis import Assessment
+from evteach.belief.model import BeliefModel, checked, checked_delta
+from evteach.belief.probability import TIE, exp, is_discrete, log_mass, mass, plain
+from evteach.belief.regions import Region, precisely
+from evteach.belief.search import Array, at_largest, boundary
+from evteach.errors import InputError
+from evteach.result import Result
+
+
+def infer(model: BeliefModel, observations: Any) -> "Inference":
+    """Update a model's prior on raw observations, or on the model's `summary` of them.
+
+    >>> import evteach as ev
+    >>> belief = ev.infer(ev.NormalMean(), [0.9, 1.4, 0.2, 1.1])
+    >>> round(belief.ratio(0), 3), round(belief.strength(0), 3)
+    (0.612, 0.062)
+    >>> print(belief.plausible)
+    0.149 to 1.65
+    """
+    return Inference(model, checked(model).read(observations))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Inference(Result):
+    """Beliefs before and after the data. With a `delta`, a value stands for value ± delta."""
+
+    model: BeliefModel
+    summary: Any
+
+    @property
+    def prior(self) -> Distribution:
+        return self.model.prior
+
+    @cached_property
+    def posterior(self) -> Distribution:
+        return self.model.posterior(self.summary)
+
+    def log_ratio(self, value: Any, *, delta: float | None = None) -> Array:
+        """The natural log of `ratio`, which stays finite where the ratio is beyond a float."""
+        return plain(ratio.log_ratio(self.model, self.summary, *self._hypothesis(value, delta)))
+
+    def ratio(self, value: Any, *, delta: float | None = None) -> Array:
+        """Posterior over prior belief in a value: evidence in favor above 1, against below."""
+        return plain(exp(self.log_ratio(value, delta=delta)))
+
+    def strength(self, value: Any, *, delta: float | None = None) -> Array:
+        """The posterior probability of the values with no greater a ratio.
+
+        Evidence against is strong when this is small, and evidence in favor when it is large.
+        """
+        return plain(ratio.strength(self.model, self.summary, *self._hypothesis(value, delta)))
+
+    def assess(self, value: float, *, delta: float | None = None) -> Assessment:
+        """The evidence on one hypothesis, with its strength, as a result to read or draw."""
+        value = checks.number("value", value)
+        log_ratio, strength = self.log_ratio(value, delta=delta), self.strength(value, delta=delta)
+        return Assessment(self, value, delta, log_ratio, strength)
+
+    def event(self, *intervals: tuple[float, float]) -> EventEvidence:
+        """The ratio and Bayes factor of the event that the value is in one of these intervals."""
+        try:
+            event = Region(intervals)
+            low, high = np.array(event).T
+            ordered = all(start <= end for start, end in intervals)
+        except (TypeError, ValueError):
+            ordered = False
+        if not ordered:
+            raise InputError(f"intervals must be pairs (low, high), in order; got {intervals}.")
+        gaps = np.r_[-np.inf, high], np.r_[low, np.inf]
+        if is_discrete(self.prior):
+            gaps = np.nextafter(gaps[0], np.inf), np.nextafter(gaps[1], -np.inf)
+        before, after = (
+            float(np.logaddexp.reduce(log_mass(belief, low, high)))
+            - float(np.logaddexp.reduce(log_mass(belief, *gaps)))
+            for belief in (self.prior, self.posterior)
+        )
+        if np.isinf(before):
+            rule = "have a prior probability above 0 and below 1"
+            raise InputError(f"intervals must {rule}; got {event}, with {int(before > 0)}.")
+        return EventEvidence(f"a {self.model.parameter} of {event}", before, after)
+
+    def bayes_factor(self, *intervals: tuple[float, float]) -> float:
+        """Posterior over prior odds that the value is in one of these intervals."""
+        return self.event(*intervals).bayes_factor
+
+    @cached_property
+    def estimate(self) -> float:
+        """The value with the greatest ratio."""
+        turns = self.model.turns(self.summary)
+        return float(at_largest(self.model.heights(turns, self.summary), turns))
+
+    @cached_property
+    def plausible(self) -> Region:
+        """The values with evidence in their favor: a ratio above 1."""
+        return self.above(0.0)
+
+    @cached_property
+    def plausible_content(self) -> float:
+        """The posterior probability of the plausible region."""
+        return self.content(self.plausible)
+
+    def credible(self, content: float) -> Region:
+        """The values with the greatest ratios that together have this posterior probability.
+
+        It may not exceed the plausible region's, or values with evidence against would be let in.
+        """
+        content = checks.number("content", content, above=0)
+        if content > self.plausible_content * (1 + TIE):
+            rule = f"at most {self.plausible_content:.6g}, that of the plausible region"
+            raise InputError(f"content must be {rule}; got {content:g}.")
+
+        def enough(level: Array) -> Array:
+            low, high, above = self.model.blocks(self.summary, level)
+            return (mass(self.posterior, low, high) * above).sum(axis=0) >= content * (1 - 1e-12)
+
+        return self.above(float(boundary(enough, 0.0, self.log_ratio(self.estimate))))
+
+    def above(self, log_ratio: float) -> Region:
+        """The values whose log ratio is greater than this."""
+        low, high, above = self.model.blocks(self.summary, log_ratio)
+        return Region(zip(low[above], high[above], strict=True))
+
+    def content(self, region: Region) -> float:
+        """The posterior probability of a region."""
+        return min(1.0, sum(float(mass(self.posterior, low, high)) for low, high in region))
+
+    def __str__(self) -> str:
+        data = self.model.describe(self.summary)
+        if not self.plausible:
+            return f"The data, {data}, are evidence neither for nor against any value."
+        return (
+            f"From {data}, the best supported {self.model.parameter} is {self._estimate_text}. "
+            f"The evidence is in favor of {self.plausible} (the plausible region), which has "
+            f"posterior probability {words.percent(self.plausible_content)}."
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Estimate": self._estimate_text,
+            "Ratio at the estimate": ratio_text(self.log_ratio(self.estimate)),
+            "Plausible region": str(self.plausible),
+            "Its posterior probability": words.percent(self.plausible_content),
+        }
+
+    @property
+    def _estimate_text(self) -> str:
+        return precisely(self.estimate, self.plausible.length)
+
+    def _hypothesis(self, value: Any, delta: float | None) -> tuple[Array, float | None]:
+        values = self.model.values(value)
+        return values, None if delta is None else float(
+            checked_delta(checks.number("delta", delta), values)
+        )

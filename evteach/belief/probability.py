@@ -1,0 +1,79 @@
+"""Probabilities of intervals, and fixed nodes to average over, for any distribution."""
+
+import numpy as np
+from scipy import special
+
+from evteach.belief.distributions import Distribution
+from evteach.belief.search import Array
+
+TIE = 1e-9
+"""With discrete data, two ratios or probabilities this close in relative terms count as equal."""
+
+# The tanh-sinh rule on (0, 1). Its nodes crowd at both ends, where a far tail has all its mass.
+_STEPS = np.linspace(-3.2, 3.2, 257)
+_SHARES = special.expit(np.pi * np.sinh(_STEPS))
+_WEIGHTS = _SHARES * _SHARES[::-1] * np.pi * np.cosh(_STEPS) * (_STEPS[1] - _STEPS[0])
+
+
+def is_discrete(distribution: Distribution) -> bool:
+    return hasattr(distribution, "logpmf")
+
+
+def log_density(distribution: Distribution, x: Array) -> Array:
+    """The log of the density at `x`, or of the probability if the distribution is discrete."""
+    return distribution.logpmf(x) if is_discrete(distribution) else distribution.logpdf(x)
+
+
+def mass(distribution: Distribution, low: Array, high: Array) -> Array:
+    """The probability of the closed interval from `low` to `high`, accurate in either tail."""
+    low = _just_under(distribution, low)
+    below = distribution.cdf(low)
+    upper = distribution.sf(low) - distribution.sf(high)
+    return np.maximum(np.where(below > 0.5, upper, distribution.cdf(high) - below), 0)
+
+
+def mass_outside(distribution: Distribution, low: Array, high: Array) -> Array:
+    """The probability of everything else."""
+    return np.minimum(distribution.cdf(_just_under(distribution, low)) + distribution.sf(high), 1)
+
+
+def log_mass(distribution: Distribution, low: Array, high: Array) -> Array:
+    """The log of `mass`. For an interval too remote or too narrow for it, integrate in logs."""
+    if hasattr(distribution, "log_mass"):
+        return distribution.log_mass(low, high)
+    low, high = (np.clip(end, *distribution.support()) for end in (low, high))
+    plain = mass(distribution, low, high)
+    tail = np.minimum(distribution.cdf(high), distribution.sf(low))
+    lost = (plain < np.maximum(1e-6 * tail, 1e-280)) & (low < high)
+    with np.errstate(all="ignore"):  # the integral is used only where it is sound
+        if not lost.any():
+            return np.log(plain)
+        middle = distribution.ppf(0.5)
+        start = np.where(np.isinf(low), high + 40 * (high - middle), low)
+        width = np.where(np.isinf(high), low + 40 * (low - middle), high) - start
+        shares, weights = (a.reshape(-1, *[1] * plain.ndim) for a in (_SHARES, _WEIGHTS))
+        terms = distribution.logpdf(start + shares * width) + np.log(weights * width)
+        integral = np.logaddexp.reduce(np.where(terms < np.inf, terms, -np.inf), axis=0)
+        return np.where(lost, integral, np.log(plain))
+
+
+def nodes(distribution: Distribution, count: int) -> tuple[Array, Array]:
+    """Points and weights for a mean: quantiles at `count` evenly spaced normal scores."""
+    scores = np.linspace(-5.5, 5.5, count)
+    weights = np.exp(-(scores**2) / 2)
+    return distribution.ppf(special.ndtr(scores)), weights / weights.sum()
+
+
+def exp(logs: Array) -> Array:
+    """The exponential, quietly infinite where it overflows."""
+    with np.errstate(over="ignore"):
+        return np.exp(logs)
+
+
+def plain(numbers: Array) -> Array:
+    """A float for a single number, and otherwise the array."""
+    return numbers if np.ndim(numbers) else float(numbers)
+
+
+def _just_under(distribution: Distribution, x: Array) -> Array:
+    return np.nextafter(x, -np.inf) if is_discrete(distribution) else x
