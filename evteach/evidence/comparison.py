@@ -87,6 +87,12 @@ class Comparison(Result):
         return float(low), float(high)
 
     @property
+    def sd(self) -> float:
+        """The standard deviation of the finite replicates; infinite until there are any."""
+        finite = self.replicates[np.isfinite(self.replicates)]
+        return float(finite.std()) if len(finite) else np.inf
+
+    @property
     def at_edge(self) -> bool:
         """Whether a level is nearer to 0 or 1 than these resamples can resolve."""
         inner, outer = self.resamples.inner, max(len(self.replicates), 1)

@@ -100,6 +100,7 @@ def test_replicates_equal_refits(drawn, monkeypatch, room, n, models):
     ]
     np.testing.assert_allclose(result.replicates, expected, atol=1e-7)
     np.testing.assert_allclose(result.interval, np.quantile(expected, [0.05, 0.95]), atol=1e-7)
+    assert result.sd == pytest.approx(np.std(expected))
     assert result.reliability == pytest.approx(
         np.mean(np.sign(expected) == np.sign(result.evidence))
     )

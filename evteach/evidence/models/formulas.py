@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from functools import partial, reduce
 from itertools import chain, product
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from evteach.errors import InputError
 from evteach.evidence.limits import MAX_COLUMNS, MAX_POWER
 from evteach.evidence.models.regression import Expression, Regression, Term
 
-Terms = OrderedSet[ParsedTerm]
+Terms: TypeAlias = OrderedSet[ParsedTerm]
 
 _PIECE = re.compile(
     r"""`(?P<quoted>[^`]*)`|\bQ\((["'])(?P<patsy>.*?)\2\)|"[^"]*"|'[^']*'|(?P<word>[\w.]+)|\^"""
