@@ -70,13 +70,13 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     blue = [curve / (1, peak) for curve in studies]
     left.add_collection(
         LineCollection(
-            blue, colors=BLUE, linewidths=1.3, alpha=0.6, label="Each study, bootstrapped"
+            blue, colors=BLUE, linewidths=1.3, alpha=0.6, label="Each study's bootstrap"
         ),
         autolim=False,
     )
     left.plot(truth[:, 0], truth[:, 1] / peak, **TRUTH, linewidth=3.4, label="Truth")
     left.axvline(0, **GUIDE)
-    left.set(xlim=_window(view), ylim=(0, 2), yticks=[], xlabel=label, ylabel="Density")
+    left.set(xlim=_window(view), ylim=(0, 1.8), yticks=[], xlabel=label, ylabel="Density")
     left.set_title("What a repeat would give")
 
     spreads = sizes.sd / view.unit(sizes.n)
@@ -105,9 +105,11 @@ def _window(view: View) -> tuple[float, float]:
     """Limits that always hold zero. Per observation they stay as they are at the smallest n."""
     sizes = ladder(view.truth.contrast)
     n = view.truth.n if view.scale == "total" else SIZES[0]
-    mean, sd = (np.interp(n, sizes.n, y) / view.unit(n) for y in (sizes.expected, sizes.sd))
-    top = snap((mean + 4 * sd) / 1.25) * 1.25
-    return -max(snap(4 * sd - mean) if 4 * sd > mean else 0, top / 12), top
+    points = np.quantile([each.values for each in sizes.distributions], [0.003, 0.5, 0.99], axis=1)
+    low, middle, high = (np.interp(n, sizes.n, y) / view.unit(n) for y in points)
+    steps, high = (1, 1.5, 2, 3, 5, 7), 1.8 * high - 0.7 * middle  # room for the studies' curves
+    top = snap(high, steps)
+    return -max(snap(-1.2 * low, steps) if low < 0 else 0, top / 12), top
 
 
 def explain(view: View) -> str:

@@ -100,6 +100,7 @@ class Panel(w.Box, Generic[R]):
     def _build(self) -> list[w.Widget]:
         self.controls, self.exports = Controls(self.lesson, self), Exports(self)
         self.veil, self.outcome = veil.Veil(self._reveal), Message("outcome")
+        self._notes = Message("notes")
         self._progress = make(w.FloatProgress, "progress", "idle", max=1)
         self._pin = button("Pin this curve", self._toggle_pin, "spoiler")
         self.modes = {
@@ -112,11 +113,12 @@ class Panel(w.Box, Generic[R]):
         reset = button("Reset", partial(self.preset, {}), "reset")
         figure = box("figure", self.picture.image)
         shown = (figure, self.veil.widget, self._progress, self.problem, self.outcome, self.summary)
+        stage = box("stage", *self.controls.tabs, *shown, self._notes)
         return [
             stylesheet(),
             self.browser,
             box("presets", Text("heading", "Try"), *presets, reset),
-            box("body", self.controls.column, box("stage", *self.controls.tabs, *shown)),
+            box("body", self.controls.column, stage),
             box("tools", *self.modes.values(), self._pin, *self.exports.buttons),
             self.exports.drawer,
         ]
@@ -148,6 +150,7 @@ class Panel(w.Box, Generic[R]):
         mark(self, "stale", not self._final)
         if not self._final:
             self.summary.say("")
+            self._notes.say("")
             mark(self._progress, "idle", True)
         self._sync()
         while self._final and self._waiting:
@@ -174,6 +177,7 @@ class Panel(w.Box, Generic[R]):
         self.picture.guess = (asked, self._guessed) if numeric else None  # type: ignore[assignment]
         self.picture.show(self.result, self.lesson.scene(self.state))
         self.summary.say(self.lesson.explain(self.result))
+        self._notes.say("\n".join(self.lesson.notes(self.result)) if self.lesson.notes else "")
         if asked and self._veiled:
             self.veil.ask(asked)
         told = asked and self._guessed is not None

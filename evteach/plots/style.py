@@ -79,12 +79,12 @@ def add_legend(ax: Axes, room: float | None = None) -> None:
     ax.set_title(ax.get_title("left"), loc="left", y=1, pad=box.height / ax.figure.dpi * 72 + 11)
 
 
-def snap(value: float) -> float:
+def snap(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
     """The first of ..., 1, 2, 5, 10, ... at or above `value`: a limit that seldom moves."""
     if not 0 < value < math.inf:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= value * (1 - 1e-12))
+    return next(step * power for step in (*steps, 10) if step * power >= value * (1 - 1e-12))
 
 
 def log_axis(ax: Axes, which: str = "x") -> None:

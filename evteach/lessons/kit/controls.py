@@ -28,6 +28,8 @@ class Control(ABC):
     group: Literal["data", "model", "view", "more"] = "data"
     when: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Show the control only while each of these other settings has one of the listed values."""
+    clears_with: Sequence[str] = ()
+    """Earlier settings whose change sets this one to None, since it no longer fits them."""
     kind: type = object
     """The argument's type, which `Lesson` fills in from the signature."""
 
@@ -47,9 +49,13 @@ class Control(ABC):
         """Read what a link or a person wrote. It is checked afterwards."""
         return text
 
-    def text(self, value: Any) -> str | None:
-        """The value as a link holds it, or None to keep it out of links."""
+    def text(self, value: Any) -> str:
+        """The value as a link holds it."""
         return str(value)
+
+    def linkable(self, state: State) -> bool:
+        """Whether the value may go in a link. What comes from an upload may not."""
+        return True
 
     def source(self, value: Any) -> str:
         """The value as Python code."""

@@ -36,6 +36,7 @@ class Lesson(Generic[R]):
     plan: Sequence[tuple[int, str]] = ()
     """For the instructor: minutes, and what to do in them."""
     widths: Sequence[float] | Callable[[R], Sequence[float]] = (1, 1)
+    notes: Callable[[R], Sequence[str]] | None = None
     report: Callable[[R], str] | None = None
 
     @property
@@ -63,6 +64,8 @@ class Lesson(Generic[R]):
         for name, control in self.controls.items():
             if name in changes:
                 after[name] = control.check(changes[name], after)
+            elif any(after[other] != before[other] for other in control.clears_with):
+                after[name] = None
             else:
                 after[name] = control.follow(before[name], after)
         return after

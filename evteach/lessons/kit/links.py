@@ -22,9 +22,7 @@ def write_query(lesson: Lesson[Any] | None, state: State, modes: Mapping[str, bo
         implied = lesson.defaults
         for name, control in lesson.controls.items():
             text = control.text(state[name])
-            if text is None:
-                continue
-            if text != control.text(implied[name]):
+            if control.linkable(state) and text != control.text(implied[name]):
                 texts[name] = text
                 implied = _apply(lesson, texts)[0]
     return urlencode(texts | {name: "1" for name, on in modes.items() if on})
