@@ -5,10 +5,26 @@ from evteach.belief.conjugate import Conjugate
 from evteach.belief.design import SampleSize, sample_size
 from evteach.belief.estimation import EstimationBias, estimation_bias
 from evteach.belief.events import EventEvidence
+from evteach.belief.examples import PartAndWhole, event_evidence, part_and_whole, prosecutor
 from evteach.belief.hypothesis import Assessment
 from evteach.belief.inference import Inference, infer
+from evteach.belief.lindley import Lindley, jeffreys_lindley
 from evteach.belief.model import BeliefModel, Summary
+from evteach.belief.model_check import ModelCheck, check_model
+from evteach.belief.models.finite import FiniteModel
 from evteach.belief.models.normal_mean import NormalMean
+from evteach.belief.models.normal_mean_variance import NormalMeanVariance
+from evteach.belief.models.proportion import Proportion
+from evteach.belief.models.rate import Rate
+from evteach.belief.prediction import Prediction, predict
+from evteach.belief.prior_check import (
+    PriorCheck,
+    Repair,
+    WeakInformativity,
+    prior_conflict,
+    repair_prior,
+    weak_informativity,
+)
 from evteach.belief.regions import Region
 
 __all__ = [
@@ -17,16 +33,36 @@ __all__ = [
     "Conjugate",
     "EstimationBias",
     "EventEvidence",
+    "FiniteModel",
     "HypothesisBias",
     "Inference",
+    "Lindley",
+    "ModelCheck",
     "NormalMean",
+    "NormalMeanVariance",
+    "PartAndWhole",
+    "Prediction",
+    "PriorCheck",
+    "Proportion",
+    "Rate",
     "Region",
+    "Repair",
     "SampleSize",
     "Summary",
+    "WeakInformativity",
     "bias_against",
     "bias_in_favor",
+    "check_model",
     "estimation_bias",
+    "event_evidence",
     "hypothesis_bias",
     "infer",
+    "jeffreys_lindley",
+    "part_and_whole",
+    "predict",
+    "prior_conflict",
+    "prosecutor",
+    "repair_prior",
     "sample_size",
+    "weak_informativity",
 ]

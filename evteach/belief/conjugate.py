@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from evteach.belief import surprise
 from evteach.belief.distributions import Distribution
 from evteach.belief.model import BeliefModel, Summary
-from evteach.belief.probability import TIE, log_density, mass, mass_outside, nodes
+from evteach.belief.probability import TIE, log_density, mass, mass_outside
 from evteach.belief.search import Array, boundary, maximize, stack
 from evteach.errors import InputError
 
@@ -103,36 +104,17 @@ class Conjugate(BeliefModel):
 
     def peak(self, n: Array, low: Array, high: Array) -> Array:
         """The value that makes a total from `low` to `high` most probable."""
+        first, last = self.prior.support()
         with np.errstate(all="ignore"):  # an end of the space need not be a possible value
             ends = stack(self.estimate(Summary(n, low)), self.estimate(Summary(n, high)))
-            least, most = np.clip(
-                np.sort(ends, axis=0), 1e-300 * (ends.min() >= 0) or -1e300, 1e300
-            )
-            spaced = np.geomspace if least.min() > 0 else np.linspace
+            least, most = np.sort(np.clip(ends, max(first, -1e300), min(last, 1e300)), axis=0)
             return maximize(
                 lambda truth: np.nan_to_num(mass(self.sampling(n, truth), low, high)),
-                spaced(least, most, 9),
+                np.linspace(least, most, 9),
                 rounds=20,
                 parts=2,
             )
 
     def conflict(self, summary: Summary) -> dict[str, Array]:
-        """Both tails beyond the observed height, for a predictive with one peak."""
-        predictive = self.predictive(summary.n)
-        first, last = predictive.support()
-        snap = np.round if self.discrete else np.asarray
-        start = np.clip(np.r_[first, nodes(predictive, 23)[0]], -1e300, None)
-        with np.errstate(over="ignore"):
-            mode = snap(
-                maximize(lambda t: log_density(predictive, snap(t)), start, rounds=9, parts=16)
-            )
-        level = log_density(predictive, summary.total) + TIE * self.discrete
-        ends = stack(first - self.discrete, min(last, 2**62) + 1 if self.discrete else last, level)
-        low, high = boundary(
-            lambda total: log_density(predictive, total) > level,
-            mode,
-            ends[:2],
-            whole=self.discrete,
-        )
-        at_mode = log_density(predictive, mode) <= level
-        return {self.parameter: np.where(at_mode, 1.0, mass_outside(predictive, low, high))}
+        """For a predictive with one peak."""
+        return {self.parameter: surprise.no_more_dense(self.predictive(summary.n), summary.total)}

@@ -105,7 +105,7 @@ def sample_size(
     biases, batch = _problem(model, value, delta)
     # A prior mean over a continuous parameter smooths the jumps away.
     jumps = model.discrete and (value is not None or is_discrete(model.prior))
-    rungs = int(np.log2(max_n) * (8 if batch >= 100 else 1)) + 2
+    rungs = int(np.log2(max_n) * (8 if batch >= 100 else 1 if batch > 1 else 0.5)) + 2
     ladder = np.unique(np.exp(np.linspace(0, np.log(max_n), rungs)).round().astype(int))
 
     sizes, curves, wanted, done = ladder[:0], np.empty((2, 0)), ladder, 0.0
@@ -142,10 +142,12 @@ def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool)
     sizes = result.sizes
     failed = sizes[~result.met].max(initial=0)
     if sizes[-1] < min(ladder[-1], 4 * failed + 30):
-        return ladder[ladder > sizes[-1]]
+        return ladder[ladder > sizes[-1]][: batch // 4 + 1]
     if failed == ladder[-1]:
         return ladder[:0]
     if (met := sizes[sizes > failed][0]) > failed + 1:
+        if batch == 1:
+            return np.array([_interpolate(result, failed, met)])
         count = min(batch, met - failed - 1, 300)
         return failed + (met - failed) * np.arange(1, count + 1) // (count + 1)
     if not result.model.discrete:
@@ -153,3 +155,14 @@ def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool)
     last = min(2 * failed + 30 if jumps else failed + 4, ladder[-1])
     start = np.arange(1, min(failed, 2000) * jumps)  # for the picture
     return np.setdiff1d(np.r_[failed + 1 : last + 1, start], sizes, assume_unique=True)
+
+
+def _interpolate(result: SampleSize, failed: int, met: int) -> int:
+    """Where a straight line in logs meets the targets, kept off the ends so that the gap shrinks."""
+    at = np.searchsorted(result.sizes, [failed, met])
+    excess = np.maximum(
+        result.against[at] / result.targets[0], result.in_favor[at] / result.targets[1]
+    )
+    over, under = np.log(np.maximum(excess, 1e-300))
+    share = np.clip(over / (over - under), 0.05, 0.95)
+    return int(np.clip(round(failed * (met / failed) ** share), failed + 1, met - 1))

@@ -4,14 +4,14 @@ Their methods are named as in scipy.stats, whose frozen distributions serve equa
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import special
 
 from evteach.belief.search import Array
 
-Distribution = Any
+Distribution: TypeAlias = Any
 """Anything with `cdf`, `sf`, `ppf`, `support`, and `logpdf` or (if discrete) `logpmf`."""
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from evteach import words
 from evteach.belief.probability import TIE, exp
@@ -37,11 +38,11 @@ class EventEvidence(Result):
 
     @property
     def prior(self) -> float:
-        return float(np.exp(_log_probability(self.log_prior_odds)))
+        return _probability(self.log_prior_odds)
 
     @property
     def posterior(self) -> float:
-        return float(np.exp(_log_probability(self.log_posterior_odds)))
+        return _probability(self.log_posterior_odds)
 
     @property
     def log_ratio(self) -> float:
@@ -82,5 +83,10 @@ class EventEvidence(Result):
         }
 
 
+def _probability(log_odds: float) -> float:
+    """It is 1 only for a certainty, however long the odds."""
+    return 1.0 if log_odds == np.inf else min(float(special.expit(log_odds)), 1 - 2**-53)
+
+
 def _log_probability(log_odds: float) -> float:
-    return -float(np.logaddexp(0, -log_odds))
+    return float(special.log_expit(log_odds))

@@ -40,9 +40,8 @@ class Assessment(Result):
     def __str__(self) -> str:
         return (
             f"The data are {evidence_phrase(self.log_ratio)} {self.hypothesis}: the ratio is "
-            f"{ratio_text(self.log_ratio)}. The strength is {words.number(self.strength)}: the "
-            f"posterior probability that the true {self.belief.model.parameter} is better "
-            f"supported is {words.percent(1 - self.strength)}."
+            f"{ratio_text(self.log_ratio)}. The strength, the posterior probability of values "
+            f"with no greater a ratio, is {words.number(self.strength)}."
         )
 
     def facts(self) -> dict[str, str]:

@@ -89,7 +89,8 @@ class Inference(Result):
         if np.isinf(before):
             rule = "have a prior probability above 0 and below 1"
             raise InputError(f"intervals must {rule}; got {event}, with {int(before > 0)}.")
-        return EventEvidence(f"a {self.model.parameter} of {event}", before, after)
+        possible = Region(np.clip(event, *self.prior.support()))
+        return EventEvidence(f"a {self.model.parameter} of {possible}", before, after)
 
     def bayes_factor(self, *intervals: tuple[float, float]) -> float:
         """Posterior over prior odds that the value is in one of these intervals."""

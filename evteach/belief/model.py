@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from evteach import checks, words
+from evteach.belief import surprise
 from evteach.belief.distributions import Distribution
 from evteach.belief.probability import is_discrete, nodes
 from evteach.belief.search import Array, boundary
@@ -123,13 +124,20 @@ class BeliefModel(ABC):
 
     def prior_nodes(self) -> tuple[Array, Array]:
         """Values and weights for a prior mean. A curve that jumps needs more of them."""
-        return nodes(self.prior, 1001 if self.discrete else 401)
+        return nodes(self.prior, 601 if self.discrete else 401)
 
     # The checks.
 
     @abstractmethod
     def conflict(self, summary: Any) -> dict[str, Array]:
         """For each part of the prior, the probability of a summary no more probable than this."""
+
+    def misfit(self, observations: Array) -> dict[str, float]:
+        """For each feature that the summary leaves out, the probability of one as extreme.
+
+        The order of the observations is such a feature in any model.
+        """
+        return surprise.order(observations)
 
     # The limits of input.
 

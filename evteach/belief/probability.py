@@ -58,9 +58,10 @@ def log_mass(distribution: Distribution, low: Array, high: Array) -> Array:
 
 
 def nodes(distribution: Distribution, count: int) -> tuple[Array, Array]:
-    """Points and weights for a mean: quantiles at `count` evenly spaced normal scores."""
-    scores = np.linspace(-5.5, 5.5, count)
-    weights = np.exp(-(scores**2) / 2)
+    """Points and weights for a mean: `count` quantiles, closer together where the mass is."""
+    steps = np.linspace(-2.2, 2.2, count)
+    scores = 1.25 * np.sinh(steps)
+    weights = np.exp(-(scores**2) / 2) * np.cosh(steps)
     return distribution.ppf(special.ndtr(scores)), weights / weights.sum()
 
 

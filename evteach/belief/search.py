@@ -1,12 +1,11 @@
 """Searches that solve a whole array of problems at once, on any scale."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any] | Any
+Array: TypeAlias = Any
 """A number, or an array of them. Where a function adds an axis, it is the first."""
 
 _SIGNLESS = np.int64(2**63 - 1)

@@ -7,8 +7,10 @@ import numpy as np
 from scipy import special
 
 from evteach import checks
+from evteach.belief import surprise
 from evteach.belief.conjugate import Conjugate
 from evteach.belief.distributions import Normal
+from evteach.belief.elicit import CERTAINTY, checked_range
 from evteach.belief.model import Summary
 from evteach.belief.search import Array
 
@@ -32,6 +34,13 @@ class NormalMean(Conjugate):
         checks.number("prior_mean", self.prior_mean)
         checks.number("prior_variance", self.prior_variance, above=0)
         checks.number("sigma", self.sigma, above=0)
+
+    @classmethod
+    def elicit(cls, low: float, high: float, *, sigma: float, certainty: float = CERTAINTY) -> Self:
+        """The prior that is centered on the range and sure of it."""
+        low, high, doubt = checked_range(low, high, certainty)
+        scale = (high - low) / 2 / float(special.ndtri(1 - doubt / 2))
+        return cls((low + high) / 2, scale**2, sigma)
 
     def summary(self, *, n: int, mean: float) -> Summary:
         """The summary of `n` observations with this mean."""
@@ -59,6 +68,10 @@ class NormalMean(Conjugate):
 
     def widened(self, factor: float) -> Self:
         return replace(self, prior_variance=self.prior_variance * factor)
+
+    def misfit(self, observations: Array) -> dict[str, float]:
+        residuals = (observations - observations.mean()) / self.sigma
+        return surprise.spread(residuals) | surprise.shape(residuals)
 
     # Closed forms, in place of the searches that `Conjugate` would make.
 

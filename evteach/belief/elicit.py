@@ -1,0 +1,38 @@
+"""What every elicitation shares: a range held with virtual certainty, and a prior fitted to it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from evteach import checks
+from evteach.belief.distributions import Distribution
+from evteach.belief.probability import mass_outside
+from evteach.belief.search import Array, boundary
+from evteach.errors import InputError
+
+CERTAINTY = 0.99
+MOST_WEIGHT = 1e9
+"""The largest parameter of a beta or gamma prior: about the number of observations it is worth."""
+
+
+def checked_range(
+    low: float, high: float, certainty: float, *, prefix: str = "", **bounds: float
+) -> tuple[float, float, float]:
+    """The ends of a range, within the bounds of `checks.number`, and the probability outside it."""
+    low = checks.number(f"{prefix}low", low, **bounds)
+    high = checks.number(f"{prefix}high", high, **{**bounds, "above": low})
+    return low, high, 1 - checks.number("certainty", certainty, at_least=0.5, below=1)
+
+
+def least_weight(
+    prior: Callable[[Array], Distribution], low: float, high: float, doubt: float
+) -> float:
+    """The least weight w at which `prior(w)` leaves at most `doubt` outside the range."""
+
+    def certain(weight: Array) -> Array:
+        return mass_outside(prior(weight), low, high) <= doubt
+
+    if not certain(np.float64(MOST_WEIGHT / 2)):
+        rule = f"wide enough for a prior worth under {MOST_WEIGHT / 2:,.0f} observations"
+        raise InputError(f"The range must be {rule}; got {low:.15g} to {high:.15g}.")
+    return float(boundary(certain, MOST_WEIGHT / 2, 1e-12))

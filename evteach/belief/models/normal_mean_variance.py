@@ -1,0 +1,183 @@
+"""A normal mean, with the variance unknown too."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy import special
+
+from evteach import checks
+from evteach.belief import surprise
+from evteach.belief.distributions import StudentT
+from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range
+from evteach.belief.model import BeliefModel, Summary
+from evteach.belief.models import normal_gamma
+from evteach.belief.probability import nodes
+from evteach.belief.search import Array, boundary, stack
+from evteach.errors import InputError
+
+
+@dataclass(frozen=True)
+class Moments(Summary):
+    """A summary that also has the sum of squares about the mean."""
+
+    sum_of_squares: Array
+
+
+@dataclass(frozen=True)
+class NormalMeanVariance(BeliefModel):
+    """Observations from N(mean, σ²), for inference on the mean, with the normal-gamma prior.
+
+    Given σ the mean is N(prior_mean, prior_variance σ²), and 1/σ² is gamma(shape, rate).
+
+    >>> import evteach as ev
+    >>> model = ev.NormalMeanVariance(prior_mean=0, prior_variance=0.25, shape=3, rate=2)
+    >>> print(ev.infer(model, model.summary(n=10, mean=0, sum_of_squares=81)).plausible)
+    -2.96 to -0.463 and 0.463 to 2.96
+    """
+
+    prior_mean: float = 0.0
+    prior_variance: float = 1.0
+    shape: float = 1.0
+    rate: float = 1.0
+
+    parameter: ClassVar[str] = "mean"
+    error: ClassVar[float] = 0.002
+
+    def __post_init__(self) -> None:
+        checks.number("prior_mean", self.prior_mean)
+        checks.number("prior_variance", self.prior_variance, above=0)
+        checks.number("shape", self.shape, at_least=0.1, at_most=MOST_WEIGHT)
+        checks.number("rate", self.rate, above=0)
+
+    @classmethod
+    def elicit(
+        cls,
+        low: float,
+        high: float,
+        *,
+        sigma_low: float,
+        sigma_high: float,
+        certainty: float = CERTAINTY,
+    ) -> Self:
+        """The prior that is sure of one range for the mean and one for σ, with equal tails."""
+        low, high, doubt = checked_range(low, high, certainty)
+        least, most, _ = checked_range(sigma_low, sigma_high, certainty, prefix="sigma_", above=0)
+
+        def sure(shape: Array) -> Array:
+            ends = special.gammainccinv(shape, doubt / 2), special.gammaincinv(shape, doubt / 2)
+            return np.sqrt(ends[0] / ends[1]) <= most / least
+
+        shape = float(boundary(sure, MOST_WEIGHT, 0.1))
+        rate = float(special.gammaincinv(shape, doubt / 2)) * most**2
+        scale = (high - low) / 2 / float(special.stdtrit(2 * shape, 1 - doubt / 2))
+        return cls((low + high) / 2, scale**2 * shape / rate, shape, rate)
+
+    def summary(self, *, n: int, mean: float, sum_of_squares: float) -> Moments:
+        """The summary of `n` observations with this mean and sum of squares about it."""
+        n, squares = (
+            checks.count("n", n),
+            checks.number("sum_of_squares", sum_of_squares, at_least=0),
+        )
+        if n == 1 and squares:
+            raise InputError(f"sum_of_squares must be 0 for one observation; got {squares:g}.")
+        return Moments(n, n * checks.number("mean", mean), squares)
+
+    def summarize(self, observations: Array) -> Moments:
+        n = len(observations)
+        return Moments(n, observations.sum(), n * observations.var())
+
+    def accepts(self, summary: Summary) -> bool:
+        return isinstance(summary, Moments) and bool(np.isfinite(summary.sum_of_squares).all())
+
+    @property
+    def prior(self) -> StudentT:
+        scale = np.sqrt(self.prior_variance * self.rate / self.shape)
+        return StudentT(2 * self.shape, self.prior_mean, scale)
+
+    def posterior(self, summary: Moments) -> StudentT:
+        n, gap = summary.n, summary.mean - self.prior_mean
+        shrink = 1 / (1 + n * self.prior_variance)
+        shape = self.shape + n / 2
+        rate = self.rate + (summary.sum_of_squares + n * shrink * gap**2) / 2
+        scale = np.sqrt(self.prior_variance * shrink * rate / shape)
+        return StudentT(2 * shape, summary.mean - shrink * gap, scale)
+
+    def rate_given(self, value: Array) -> Array:
+        """Given the mean, 1/σ² is gamma with half a unit more shape, and this rate."""
+        return self.rate + (value - self.prior_mean) ** 2 / (2 * self.prior_variance)
+
+    def log_predictive(self, summary: Moments, value: Array = None) -> Array:
+        """The density of any one sample that has this summary."""
+        n, shape, rate = summary.n, self.shape, self.rate
+        center, inflation = self.prior_mean, 1 + n * self.prior_variance
+        if value is not None:
+            center, inflation, shape, rate = value, 1, shape + 0.5, self.rate_given(value)
+        squares = summary.sum_of_squares + n * (summary.mean - center) ** 2 / inflation
+        constant = special.gammaln(shape + n / 2) - special.gammaln(shape) - np.log(inflation) / 2
+        kernel = n / 2 * np.log(2 * np.pi * rate) + (shape + n / 2) * np.log1p(squares / (2 * rate))
+        return constant - kernel
+
+    def log_ratio(self, value: Array, summary: Moments) -> Array:
+        """Posterior over prior density, which loses fewer digits at large n."""
+        return self.posterior(summary).logpdf(value) - self.prior.logpdf(value)
+
+    def summaries(self, n: int) -> tuple[Moments, Array]:
+        """A Fibonacci lattice of quantiles: of the spread, and of the mean given the spread."""
+        count, stride = 2584, 1597
+        steps = np.arange(count)
+        squares = self._spread(n).ppf((steps + 0.5) / count) ** 2 if n > 1 else np.zeros(count)
+        means = self._mean_given(n, squares).ppf((steps * stride % count + 0.5) / count)
+        return Moments(n, n * means, squares), np.full(count, 1 / count)
+
+    def widened(self, factor: float) -> Self:
+        """Wider for σ about the same center, and so much wider for the mean given σ."""
+        shape = max(self.shape / factor, min(self.shape, 0.1))
+        rate = self.rate * shape / self.shape
+        return replace(self, prior_variance=self.prior_variance * factor, shape=shape, rate=rate)
+
+    def turns(self, summary: Moments) -> Array:
+        """The ratio of two t densities turns at the roots of a cubic, so it can peak twice."""
+        before, after = self.prior, self.posterior(summary)
+        # In the posterior's standard units x: (x - c)(df + x²) share = x (w + (x - c)²).
+        c = (before.center - after.center) / after.scale
+        w, share = before.df * (before.scale / after.scale) ** 2, (before.df + 1) / (after.df + 1)
+        terms = stack((2 - share) * c, share * after.df - w - c**2, -share * after.df * c)
+        companion = np.zeros((*terms.shape[1:], 3, 3)) + np.eye(3, k=-1)
+        companion[..., 0, :] = np.moveaxis(terms / (1 - share), 0, -1)
+        roots = np.moveaxis(np.sort(np.linalg.eigvals(companion).real), -1, 0)
+        return stack(-np.inf, *(after.center + after.scale * roots), np.inf)
+
+    def chance(self, value: Array, truth: Array, n: Array, *, in_favor: bool) -> Array:
+        favoring = normal_gamma.chance_in_favor(self, value, truth, n)
+        return favoring if in_favor else 1 - favoring
+
+    def rivals(self, value: Array, n: Array, delta: Array) -> Array:
+        return normal_gamma.worst_truths(self, value, n, delta)
+
+    def prior_nodes(self) -> tuple[Array, Array]:
+        return nodes(self.prior, 61)
+
+    def conflict(self, summary: Moments) -> dict[str, Array]:
+        """The spread first, ranked by the density of s, and then the mean given the spread."""
+        means = self._mean_given(summary.n, summary.sum_of_squares)
+        mean = {"mean": 2 * np.minimum(means.cdf(summary.mean), means.sf(summary.mean))}
+        if summary.n == 1:
+            return mean
+        spread = surprise.no_more_dense(self._spread(summary.n), np.sqrt(summary.sum_of_squares))
+        return {"spread": spread, **mean}
+
+    def misfit(self, observations: Array) -> dict[str, float]:
+        return surprise.shape(observations - observations.mean())
+
+    @property
+    def batch(self) -> int:
+        return 10
+
+    def _spread(self, n: int) -> normal_gamma.RootSquares:
+        return normal_gamma.RootSquares((n - 1) / 2, self.shape, np.sqrt(2 * self.rate))
+
+    def _mean_given(self, n: int, squares: Array) -> StudentT:
+        df = 2 * self.shape + n - 1
+        scale = np.sqrt((2 * self.rate + squares) / df * (self.prior_variance + 1 / n))
+        return StudentT(df, self.prior_mean, scale)

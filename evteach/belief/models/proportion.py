@@ -1,0 +1,110 @@
+"""A proportion: successes and failures, with a beta prior."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import special
+
+from evteach import checks, words
+from evteach.belief import surprise
+from evteach.belief.conjugate import Conjugate
+from evteach.belief.counts import BetaBinomial, Binomial
+from evteach.belief.distributions import Beta
+from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range, least_weight
+from evteach.belief.model import Summary
+from evteach.belief.search import Array
+
+MOST_TRIALS = 5_000_000
+"""The prior check and prediction go through every possible count."""
+
+
+@dataclass(frozen=True)
+class Proportion(Conjugate):
+    """Observations of 1 (a success) or 0, with the prior proportion ~ beta(a, b).
+
+    >>> import evteach as ev
+    >>> model = ev.Proportion(a=1, b=1)
+    >>> print(ev.infer(model, model.summary(n=20, successes=14)).plausible)
+    0.517 to 0.848
+    """
+
+    a: float = 1.0
+    b: float = 1.0
+
+    parameter: ClassVar[str] = "proportion"
+    discrete: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        checks.number("a", self.a, above=0, at_most=MOST_WEIGHT)
+        checks.number("b", self.b, above=0, at_most=MOST_WEIGHT)
+
+    @classmethod
+    def elicit(
+        cls, low: float, high: float, *, mode: float | None = None, certainty: float = CERTAINTY
+    ) -> Self:
+        """The flattest prior that peaks at `mode`, by default the middle, and is sure of the range.
+
+        >>> model = Proportion.elicit(0.6, 0.7)
+        >>> round(model.a, 2), round(model.b, 2)
+        (391.72, 211.39)
+        """
+        low, high, doubt = checked_range(low, high, certainty, at_least=0, at_most=1)
+        # Half of a prior lies beyond its mode, so that can be at an end only if the space ends too.
+        bounds = {"above" if low > 0 else "at_least": low, "below" if high < 1 else "at_most": high}
+        peak = (low + high) / 2 if mode is None else checks.number("mode", mode, **bounds)
+        weight = least_weight(lambda w: Beta(1 + w * peak, 1 + w * (1 - peak)), low, high, doubt)
+        return cls(1 + weight * peak, 1 + weight * (1 - peak))
+
+    def summary(self, *, n: int, successes: int) -> Summary:
+        """The summary of `n` trials with this many successes."""
+        n = checks.count("n", n, at_most=self.largest_n)
+        return Summary(n, checks.count("successes", successes, at_least=0, at_most=n))
+
+    def observations(self, data: Any) -> Array:
+        return checks.counts("observations", data, at_least=0, at_most=1)
+
+    def describe(self, summary: Summary) -> str:
+        successes = words.counted(int(summary.total), "success", "successes")
+        return f"{successes} in {words.counted(summary.n, 'trial')}"
+
+    @property
+    def prior(self) -> Beta:
+        return Beta(self.a, self.b)
+
+    def posterior(self, summary: Summary) -> Beta:
+        return Beta(self.a + summary.total, self.b + (summary.n - summary.total))
+
+    def sampling(self, n: Array, value: Array) -> Binomial:
+        return Binomial(n, value)
+
+    def predictive(self, n: Array) -> BetaBinomial:
+        return BetaBinomial(n, self.a, self.b)
+
+    def estimate(self, summary: Summary) -> Array:
+        return summary.mean
+
+    def widened(self, factor: float) -> Self:
+        return type(self)(1 + (self.a - 1) / factor, 1 + (self.b - 1) / factor)
+
+    def log_ratio(self, value: Array, summary: Summary) -> Array:
+        """Savage and Dickey's ratio, with the binomial coefficients cancelled."""
+        successes, failures = summary.total, summary.n - summary.total
+        likelihood = special.xlogy(successes, value) + special.xlog1py(failures, -value)
+        after = special.betaln(self.a + successes, self.b + failures)
+        return likelihood - (after - special.betaln(self.a, self.b))
+
+    def peak(self, n: Array, low: Array, high: Array) -> Array:
+        """Where as much probability flows in at `low` as flows out at `high`."""
+        inflow = special.betaln(np.maximum(low, 1), n - low + 1)
+        outflow = special.betaln(high + 1, np.maximum(n - high, 1))
+        inner = special.expit((outflow - inflow) / (high - low + 1))
+        return np.where(low == 0, 0, np.where(high == n, 1, inner))
+
+    def conflict(self, summary: Summary) -> dict[str, Array]:
+        """By enumeration, since the predictive may be flat or highest at both ends."""
+        n = checks.count("n", summary.n, at_most=MOST_TRIALS)
+        logs = self.predictive(n).logpmf(np.arange(n + 1))
+        if self.a == self.b == 1:  # every count ties, by more than rounding at large n can tell
+            logs[:] = -np.log(n + 1)
+        return {self.parameter: surprise.no_more_probable(logs, logs[np.int64(summary.total)])}

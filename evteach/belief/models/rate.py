@@ -1,0 +1,83 @@
+"""A rate: Poisson counts, with a gamma prior."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import special
+
+from evteach import checks, words
+from evteach.belief import surprise
+from evteach.belief.conjugate import Conjugate
+from evteach.belief.counts import NegativeBinomial, Poisson
+from evteach.belief.distributions import Gamma
+from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range, least_weight
+from evteach.belief.model import Summary
+from evteach.belief.search import Array
+
+
+@dataclass(frozen=True)
+class Rate(Conjugate):
+    """Counts of events in equal periods, Poisson with a mean that has a gamma(shape, rate) prior.
+
+    >>> import evteach as ev
+    >>> ev.infer(ev.Rate(shape=2, rate=1), [3, 1, 4, 2]).estimate
+    2.5
+    """
+
+    shape: float = 1.0
+    rate: float = 1.0
+
+    parameter: ClassVar[str] = "rate"
+    discrete: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        checks.number("shape", self.shape, above=0, at_most=MOST_WEIGHT)
+        checks.number("rate", self.rate, above=0)
+
+    @classmethod
+    def elicit(cls, low: float, high: float, *, certainty: float = CERTAINTY) -> Self:
+        """The flattest prior that peaks in the middle of the range and is sure of it."""
+        low, high, doubt = checked_range(low, high, certainty, at_least=0)
+        mode = (low + high) / 2
+        weight = least_weight(lambda w: Gamma(1 + w, w / mode), low, high, doubt)
+        return cls(1 + weight, weight / mode)
+
+    def summary(self, *, n: int, total: int) -> Summary:
+        """The summary of `n` counts with this total."""
+        return Summary(checks.count("n", n), checks.count("total", total, at_least=0))
+
+    def observations(self, data: Any) -> Array:
+        return checks.counts("observations", data, at_least=0).astype(float)
+
+    def describe(self, summary: Summary) -> str:
+        return f"{words.counted(summary.n, 'count')} with total {int(summary.total):,}"
+
+    @property
+    def prior(self) -> Gamma:
+        return Gamma(self.shape, self.rate)
+
+    def posterior(self, summary: Summary) -> Gamma:
+        return Gamma(self.shape + summary.total, self.rate + summary.n)
+
+    def sampling(self, n: Array, value: Array) -> Poisson:
+        return Poisson(n * value)
+
+    def predictive(self, n: Array) -> NegativeBinomial:
+        return NegativeBinomial(self.shape, self.rate / n)
+
+    def estimate(self, summary: Summary) -> Array:
+        return summary.mean
+
+    def widened(self, factor: float) -> Self:
+        return type(self)(1 + (self.shape - 1) / factor, self.rate / factor)
+
+    def peak(self, n: Array, low: Array, high: Array) -> Array:
+        """Where as much probability flows in at `low` as flows out at `high`."""
+        logs = special.gammaln(high + 1) - special.gammaln(np.maximum(low, 1))
+        middle = (low + high) / 2  # the same to within a count, where the logs would cancel
+        exact = np.exp(logs / (high - low + 1))
+        return np.where(low == 0, 0, np.where(high - low < 1e-5 * low, middle, exact)) / n
+
+    def misfit(self, observations: Array) -> dict[str, float]:
+        return surprise.dispersion(observations)

@@ -1,0 +1,131 @@
+"""How surprising the data are: tail probabilities for the checks of a model and of a prior.
+
+Those for a model use only what the sufficient statistic leaves, so the prior plays no part.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from evteach.belief.distributions import Distribution
+from evteach.belief.probability import TIE, is_discrete, log_density, mass_outside, nodes
+from evteach.belief.search import Array, boundary, maximize, stack
+
+_DRAWS, _MOST_SIMULATED = 10_000, 50
+
+
+def no_more_probable(logs: Array, observed: Array) -> Array:
+    """The total probability of the outcomes no more probable than `observed`, all given as logs."""
+    logs = np.sort(logs)
+    totals = np.r_[0, np.exp(logs).cumsum()]
+    return totals[np.searchsorted(logs, observed + TIE, side="right")] / totals[-1]
+
+
+def no_more_dense(distribution: Distribution, observed: Array) -> Array:
+    """The same for a distribution with one peak: the two tails below the observed height."""
+    whole = is_discrete(distribution)
+    first, last = distribution.support()
+
+    def height(x: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.fmax(log_density(distribution, np.round(x) if whole else x), -np.inf)
+
+    start = np.r_[max(first, -1e300), nodes(distribution, 23)[0]]
+    peak = maximize(height, start, rounds=9, parts=16)
+    if whole:
+        peak, first, last = np.round(peak), first - 1, min(last + 1, 2**62)
+    level = height(observed) + TIE * whole
+    ends = stack(first, last, level)[:2]
+    low, high = boundary(lambda x: height(x) > level, peak, ends, whole=whole)
+    return np.where(height(peak) <= level, 1.0, mass_outside(distribution, low, high))
+
+
+def order(observations: Array) -> dict[str, float]:
+    """Too few or too many runs of high and low values, given how many there are of each. Exact."""
+    middle = np.median(observations)
+    splits = observations > middle, observations >= middle
+    high = min(splits, key=lambda split: abs(split.mean() - 0.5))
+    ups, downs = int(high.sum()), int((~high).sum())
+    if not (ups and downs):
+        return {}
+
+    def log_ways(items: int, runs: Array) -> Array:
+        """Ways to cut a row of items into runs, up to a factor that depends on `items` alone."""
+        return -special.gammaln(runs) - special.gammaln(items - runs + 1)
+
+    runs = np.arange(2, 2 * min(ups, downs) + 2)
+    fewer, more = runs // 2, (runs + 1) // 2
+    logs = np.logaddexp(
+        log_ways(ups, fewer) + log_ways(downs, more), log_ways(ups, more) + log_ways(downs, fewer)
+    )
+    shares, seen = special.softmax(logs), 1 + np.count_nonzero(np.diff(high))
+    return {"order": _two_sided(shares[runs <= seen].sum(), shares[runs >= seen].sum())}
+
+
+def spread(residuals: Array) -> dict[str, float]:
+    """Too small or too large a sum of squares, for residuals in units of a known sigma. Exact."""
+    df, squares = len(residuals) - 1, residuals @ residuals
+    if not df:
+        return {}
+    return {"spread": _two_sided(special.chdtr(df, squares), special.chdtrc(df, squares))}
+
+
+def shape(residuals: Array) -> dict[str, float]:
+    """Anderson and Darling's distance from the normal shape."""
+    n = len(residuals)
+    if n < 3 or not np.ptp(residuals):
+        return {}
+
+    def distance(samples: Array) -> Array:
+        centered = samples - samples.mean(axis=-1, keepdims=True)
+        scores = np.sort(centered / centered.std(axis=-1, ddof=1, keepdims=True))
+        logs = special.log_ndtr(scores) + special.log_ndtr(-scores[..., ::-1])
+        return -n - logs @ (2 * np.arange(n) + 1) / n
+
+    if n < 8:
+        return {
+            "shape": _simulated(distance, residuals, lambda rng: rng.normal(size=(_DRAWS, n)))[1]
+        }
+    # D'Agostino and Stephens (1986), as statsmodels gives it: a quadratic for each stretch.
+    a = min(float(distance(residuals)) * (1 + 0.75 / n + 2.25 / n**2), 150)
+    if a < 0.34:
+        fit = (-223.73, 101.14, -13.436) if a < 0.2 else (-59.938, 42.796, -8.318)
+        return {"shape": 1 - float(np.exp(np.polyval(fit, a)))}
+    fit = (-1.38, -4.279, 0.9177) if a < 0.6 else (0.0186, -5.709, 1.2937)
+    return {"shape": float(np.exp(np.polyval(fit, a)))}
+
+
+def dispersion(counts: Array) -> dict[str, float]:
+    """Counts too even or too uneven, given their total, which Poisson counts share at random."""
+    n, total = len(counts), float(counts.sum())
+    if n < 2 or total < 2:
+        return {}
+
+    def pearson(samples: Array) -> Array:
+        return ((samples - total / n) ** 2).sum(axis=-1) * n / total
+
+    if n <= _MOST_SIMULATED:
+        even = np.full(n, 1 / n)
+        tails = _simulated(pearson, counts, lambda rng: rng.multinomial(int(total), even, _DRAWS))
+        return {"dispersion": _two_sided(*tails)}
+    # A shifted gamma with the statistic's exact three moments, corrected by half a step.
+    variance, scale = 2 * (n - 1) * (1 - 1 / total), (n + 2 * total - 6) / total
+    form = variance / scale**2
+    at, half_step = form + (pearson(counts) - (n - 1)) / scale, n / total / scale
+    lower = special.gammainc(form, max(at + half_step, 0))
+    return {"dispersion": _two_sided(lower, special.gammaincc(form, max(at - half_step, 0)))}
+
+
+def _simulated(
+    statistic: Callable[[Array], Array], seen: Array, draw: Callable[[np.random.Generator], Array]
+) -> tuple[float, float]:
+    """Both tails of a statistic, from draws that are the same every time."""
+    observed = statistic(seen)
+    values = np.r_[observed, statistic(draw(np.random.default_rng(0)))]
+    tie = TIE * abs(observed)
+    return float(np.mean(values <= observed + tie)), float(np.mean(values >= observed - tie))
+
+
+def _two_sided(lower: float, upper: float) -> float:
+    return float(min(1, 2 * lower, 2 * upper))
