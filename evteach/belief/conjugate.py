@@ -12,7 +12,7 @@ from evteach.belief.probability import TIE, log_density, mass, mass_outside
 from evteach.belief.search import Array, boundary, maximize, stack
 from evteach.errors import InputError
 
-_MOST_TOTALS = 200_000
+_MOST_TOTALS = 10_000
 _NODES = 4000
 
 
@@ -101,6 +101,14 @@ class Conjugate(BeliefModel):
     def rivals(self, value: Array, n: Array, delta: Array) -> Array:
         peak = self.peak(n, *self.favorable(value, n, ties=True))
         return np.clip(stack(value - delta, value + delta, peak), *self.prior.support())
+
+    def jumps(self, values: Array, n: int) -> Array:
+        """A total stops favoring a value at the end of its plausible region."""
+        if not self.discrete:
+            return values[:0]
+        totals = np.unique(self.favorable(values, np.asarray(n), ties=False))
+        low, high, _ = self.blocks(Summary(n, totals), 0.0)
+        return np.r_[low[np.isfinite(low)], high[np.isfinite(high)]]
 
     def peak(self, n: Array, low: Array, high: Array) -> Array:
         """The value that makes a total from `low` to `high` most probable."""

@@ -158,7 +158,7 @@ def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool)
 
 
 def _interpolate(result: SampleSize, failed: int, met: int) -> int:
-    """Where a straight line in logs meets the targets, kept off the ends so that the gap shrinks."""
+    """Where a line in logs meets the targets, kept off the ends so that the gap shrinks."""
     at = np.searchsorted(result.sizes, [failed, met])
     excess = np.maximum(
         result.against[at] / result.targets[0], result.in_favor[at] / result.targets[1]

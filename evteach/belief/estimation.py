@@ -13,8 +13,6 @@ from evteach.belief.search import Array, maximize
 from evteach.errors import InputError
 from evteach.result import Result
 
-_MOST_JUMPS = 2_001
-
 
 def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationBias":
     """The prior means of both biases, their worst cases, and the plausible region's coverage.
@@ -85,11 +83,8 @@ class EstimationBias(Result):
         """The value with the largest bias against it."""
         if is_discrete(self.model.prior):
             return float(self.values[self.against_curve.argmax()])
-        values = self.values
-        if self.model.discrete and len(self._regions[0]) <= _MOST_JUMPS:
-            # The curve jumps up at the ends of plausible regions, and is highest at one of them.
-            ends = self._regions[1]
-            values = np.unique(np.r_[values, ends[np.isfinite(ends)]])
+        highest = self.values[self.against_curve.argsort()[-60:]]
+        values = np.unique(np.r_[highest, self.model.jumps(highest, self.n)])
         return float(maximize(self._against, values, rounds=2, parts=16))
 
     @cached_property
@@ -113,7 +108,8 @@ class EstimationBias(Result):
 
         By Evans's first theorem it is never more than `coverage`.
         """
-        weights, low, high, above = self._regions
+        summaries, weights = self.model.summaries(self.n)
+        low, high, above = self.model.blocks(summaries, 0.0)
         return float((mass(self.model.prior, low, high) * above).sum(axis=0) @ weights)
 
     @property
@@ -121,7 +117,7 @@ class EstimationBias(Result):
         """About how far the prior means may be from the exact ones."""
         if is_discrete(self.model.prior):
             return self.model.error
-        return max(self.model.error, 1e-3 if self.model.discrete else 1e-4)
+        return 2 * self.model.error or (0.002 if self.model.discrete else 0.0001)
 
     def __str__(self) -> str:
         return (
@@ -142,12 +138,6 @@ class EstimationBias(Result):
             "Bayesian coverage": words.percent(self.coverage),
             "Frequentist confidence": words.percent(self.confidence),
         }
-
-    @cached_property
-    def _regions(self) -> tuple[Array, Array, Array, Array]:
-        """The weight of each possible summary, and the blocks of its plausible region."""
-        summaries, weights = self.model.summaries(self.n)
-        return weights, *self.model.blocks(summaries, np.zeros(len(weights)))
 
     def _against(self, values: Array) -> Array:
         return self.model.chance(values, values, np.full(values.shape, self.n), in_favor=False)

@@ -122,6 +122,10 @@ class BeliefModel(ABC):
     def rivals(self, value: Array, n: Array, delta: Array) -> Array:
         """A few true values, among them the one at least `delta` away that most favors `value`."""
 
+    def jumps(self, values: Array, n: int) -> Array:
+        """The places next to these values at which the bias against jumps to a peak."""
+        return values[:0]
+
     def prior_nodes(self) -> tuple[Array, Array]:
         """Values and weights for a prior mean. A curve that jumps needs more of them."""
         return nodes(self.prior, 601 if self.discrete else 401)

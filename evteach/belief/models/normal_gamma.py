@@ -11,13 +11,24 @@ from evteach.belief.search import Array, maximize
 if TYPE_CHECKING:
     from evteach.belief.models.normal_mean_variance import NormalMeanVariance
 
-_FINE, _COARSE = 96, 16
+_FINE, _COARSE, _NEWTON_STEPS = 128, 24, 5
 
 
 def chance_in_favor(
     model: "NormalMeanVariance", value: Array, truth: Array, n: Array, nodes: int = _FINE
 ) -> Array:
-    """The probability of a ratio above 1 at `value`, given the `truth` and averaged over σ.
+    """The probability of a ratio above 1 at `value`, given the `truth` and averaged over σ."""
+    value, truth, n = np.broadcast_arrays(value, truth, n)
+    chances = np.array(_sum_over_q(model, value, truth, n, nodes))
+    if (single := n == 1).any():  # one observation makes a sum of steps, which needs more nodes
+        chances[single] = _sum_over_q(model, value[single], truth[single], n[single], 8 * nodes)
+    return chances
+
+
+def _sum_over_q(
+    model: "NormalMeanVariance", value: Array, truth: Array, n: Array, nodes: int
+) -> Array:
+    """Integrate over the samples in favor, exactly in one direction and by nodes in the other.
 
     Let Q be `rate_given(truth)` plus half the squares about the truth, and u = (x̄ - truth) √n.
     At each Q the samples in favor are one interval of u, whose probability is a beta integral.
@@ -35,8 +46,7 @@ def chance_in_favor(
     unit = np.sqrt(2 * q / precision)
     d, power = (value - truth) / unit, shape / (shape + 0.5)
     at_center = np.log(special.poch(shape, 0.5) / (np.sqrt(np.pi) * unit))
-    gain = np.exp(np.minimum((at_center - model.prior.logpdf(value)) / (shape + 0.5), 200))
-    ends = _roots(gain, power, d)
+    ends = _roots((at_center - model.prior.logpdf(value)) / (shape + 0.5), power, d)
     u = (ends * unit * precision + (truth - model.prior_mean) / model.prior_variance) / np.sqrt(n)
     below = _cosine_cdf(u / np.sqrt(2 * q * (1 - shares)), n)
     weights = np.exp(-(scores**2) / 2)
@@ -64,21 +74,24 @@ def worst_truths(model: "NormalMeanVariance", value: Array, n: Array, delta: Arr
     return truth(best)
 
 
-def _roots(gain: Array, power: Array, d: Array) -> Array:
-    """Both roots of gain (1 - x²)^power = 1 + d² - 2 d x, equal to each other if there are none.
+def _roots(log_gain: Array, power: Array, d: Array) -> Array:
+    """Both roots of gain (1 - x²)^power = 1 + d² - 2 d x, or zeros if there are none.
 
-    The left side is nearly linear in y = 1 - x². Its tangent gives a quadratic, whose roots lie
-    outside the true ones and give the next tangent: Newton's method, from a very good start.
+    With x = tanh t this is k log cosh t + log cosh(t - shift) = level, whose left side is convex.
+    For k = 1 it has a closed form, from which Newton's method closes in from outside.
     """
     sides = np.reshape([-1, 1], (2, *[1] * d.ndim))
-    y = np.ones(d.shape)
-    for _ in range(4):
-        height = gain * y**power
-        slope = height * power / y
-        room = d**2 + slope * (slope + height * (1 - power) - 1 - d**2)
-        x = (d + sides * np.sqrt(np.maximum(room, 0))) / slope
-        y = np.maximum(1 - x**2, y / 100)
-    return np.where((room > 0).all(axis=0), x, 0)
+    plus, minus = np.log(np.maximum(abs(1 + sides[::-1] * d), 1e-12))
+    k, shift, level = 2 * power - 1, plus - minus, log_gain - plus - minus
+    room = 2 * np.exp(np.minimum(level / k, 100)) - np.cosh(shift)
+    found = room > 1
+    t = (shift + sides * np.arccosh(np.maximum(room, 1))) / 2
+    for _ in range(_NEWTON_STEPS):
+        excess = k * np.log(np.cosh(t)) + np.log(np.cosh(t - shift)) - level
+        slope = k * np.tanh(t) + np.tanh(t - shift)
+        found &= (sides * slope > 0).all(axis=0)  # else the step has passed the lowest point
+        t = np.clip(t - excess / np.where(found, slope, np.inf), -100, 100)
+    return np.where(found, np.tanh(t), 0)
 
 
 def _cosine_cdf(cosine: Array, n: Array) -> Array:

@@ -42,7 +42,7 @@ class NormalMeanVariance(BeliefModel):
     rate: float = 1.0
 
     parameter: ClassVar[str] = "mean"
-    error: ClassVar[float] = 0.002
+    error: ClassVar[float] = 0.003
 
     def __post_init__(self) -> None:
         checks.number("prior_mean", self.prior_mean)

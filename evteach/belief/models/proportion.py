@@ -84,6 +84,9 @@ class Proportion(Conjugate):
     def estimate(self, summary: Summary) -> Array:
         return summary.mean
 
+    def summaries(self, n: int) -> tuple[Summary, Array]:
+        return super().summaries(checks.count("n", n, at_most=MOST_TRIALS))
+
     def widened(self, factor: float) -> Self:
         return type(self)(1 + (self.a - 1) / factor, 1 + (self.b - 1) / factor)
 
