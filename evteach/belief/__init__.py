@@ -2,10 +2,12 @@
 
 from evteach.belief.bias import HypothesisBias, bias_against, bias_in_favor, hypothesis_bias
 from evteach.belief.conjugate import Conjugate
+from evteach.belief.coverage import Coverage, compare_coverage
 from evteach.belief.design import SampleSize, sample_size
 from evteach.belief.estimation import EstimationBias, estimation_bias
 from evteach.belief.events import EventEvidence
 from evteach.belief.examples import PartAndWhole, event_evidence, part_and_whole, prosecutor
+from evteach.belief.growth import Growth, evidence_growth
 from evteach.belief.hypothesis import Assessment
 from evteach.belief.inference import Inference, infer
 from evteach.belief.lindley import Lindley, jeffreys_lindley
@@ -17,23 +19,19 @@ from evteach.belief.models.normal_mean_variance import NormalMeanVariance
 from evteach.belief.models.proportion import Proportion
 from evteach.belief.models.rate import Rate
 from evteach.belief.prediction import Prediction, predict
-from evteach.belief.prior_check import (
-    PriorCheck,
-    Repair,
-    WeakInformativity,
-    prior_conflict,
-    repair_prior,
-    weak_informativity,
-)
+from evteach.belief.prior_check import PriorCheck, prior_conflict
 from evteach.belief.regions import Region
+from evteach.belief.repair import Repair, WeakInformativity, repair_prior, weak_informativity
 
 __all__ = [
     "Assessment",
     "BeliefModel",
     "Conjugate",
+    "Coverage",
     "EstimationBias",
     "EventEvidence",
     "FiniteModel",
+    "Growth",
     "HypothesisBias",
     "Inference",
     "Lindley",
@@ -53,8 +51,10 @@ __all__ = [
     "bias_against",
     "bias_in_favor",
     "check_model",
+    "compare_coverage",
     "estimation_bias",
     "event_evidence",
+    "evidence_growth",
     "hypothesis_bias",
     "infer",
     "jeffreys_lindley",

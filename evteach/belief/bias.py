@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evteach import checks, words
-from evteach.belief.conjugate import Conjugate
+from evteach.belief.conjugate import checked_conjugate
 from evteach.belief.model import BeliefModel, checked, checked_delta
 from evteach.belief.probability import TIE, plain
 from evteach.belief.search import Array, at_largest
@@ -64,10 +64,8 @@ class HypothesisBias(Result):
     @property
     def favorable_means(self) -> tuple[float, float]:
         """The least and the greatest sample mean that would be evidence in favor of the value."""
-        if not isinstance(self.model, Conjugate):
-            rule = "be one whose evidence depends on the sample mean alone"
-            raise InputError(f"model must {rule}; got {type(self.model).__name__}.")
-        low, high = self.model.favorable(np.asarray(self.value), np.asarray(self.n), ties=False)
+        model = checked_conjugate(self.model)
+        low, high = model.favorable(np.asarray(self.value), np.asarray(self.n), ties=False)
         return float(low / self.n), float(high / self.n)
 
     def chance_in_favor(self, truth: Any) -> Array:

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from evteach.belief import surprise
 from evteach.belief.distributions import Distribution
-from evteach.belief.model import BeliefModel, Summary
+from evteach.belief.model import BeliefModel, Statistic, Summary, checked
 from evteach.belief.probability import TIE, log_density, mass, mass_outside
 from evteach.belief.search import Array, boundary, maximize, stack
 from evteach.errors import InputError
@@ -123,6 +122,14 @@ class Conjugate(BeliefModel):
                 parts=2,
             )
 
-    def conflict(self, summary: Summary) -> dict[str, Array]:
-        """For a predictive with one peak."""
-        return {self.parameter: surprise.no_more_dense(self.predictive(summary.n), summary.total)}
+    def statistics(self, summary: Summary) -> dict[str, Statistic]:
+        name, per = ("Total", 1) if self.discrete else ("Sample mean", summary.n)
+        return {self.parameter: Statistic(name, self.predictive(summary.n), summary.total, per)}
+
+
+def checked_conjugate(model: Any) -> Conjugate:
+    """The `model` argument of a function that follows the sample mean."""
+    if not isinstance(checked(model), Conjugate):
+        rule = "be one whose evidence depends on the sample mean alone"
+        raise InputError(f"model must {rule}; got {model}.")
+    return model

@@ -6,8 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
+from evteach import checks
 from evteach.belief.distributions import Beta, log_poisson
 from evteach.belief.search import Array, boundary
+
+
+def every_count(name: str, trials: int) -> Array:
+    """The counts from 0 to `trials`, for the few calculations that go through them all."""
+    return np.arange(checks.count(name, trials, at_most=5_000_000) + 1)
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,24 @@ class BetaBinomial:
         after = special.betaln(self.a + k, self.b + (self.n - k))
         return ways + after - special.betaln(self.a, self.b)
 
+    def cdf(self, k: Array) -> Array:
+        return np.r_[0, self._shares.cumsum()][self._after(k)]
+
+    def sf(self, k: Array) -> Array:
+        return np.r_[self._shares[::-1].cumsum()[::-1], 0][self._after(k)]
+
     def ppf(self, share: Array) -> Array:
-        below = np.exp(self.logpmf(np.arange(self.n + 1))).cumsum()
-        return np.searchsorted(below / below[-1], share)
+        return np.searchsorted(self._shares.cumsum()[:-1], share)
 
     def support(self) -> tuple[int, Array]:
         return 0, self.n
+
+    @cached_property
+    def _shares(self) -> Array:
+        return special.softmax(self.logpmf(every_count("n", self.n)))
+
+    def _after(self, k: Array) -> Array:
+        return np.clip(np.floor(k) + 1, 0, self.n + 1).astype(int)
 
 
 @dataclass(frozen=True)
@@ -124,7 +142,8 @@ class Table:
     logs: Array
 
     def logpmf(self, x: Array) -> Array:
-        return self.log_mass(x, x)
+        at = np.searchsorted(self.values[:-1], x)
+        return np.where(self.values[at] == x, self.logs[at], -np.inf)
 
     def log_mass(self, low: Array, high: Array) -> Array:
         low, high = (np.asarray(end)[..., None] for end in (low, high))

@@ -39,6 +39,13 @@ def estimation_delta(model: BeliefModel, delta: float) -> float:
     return delta
 
 
+def prior_mean_error(model: BeliefModel) -> float:
+    """About how far a mean over the model's `prior_nodes` may be from the exact one."""
+    if is_discrete(model.prior):
+        return 0.0
+    return 2 * model.error or (0.002 if model.discrete else 0.0001)
+
+
 def bias_curves(model: BeliefModel, values: Array, n: Array, delta: float) -> tuple[Array, Array]:
     """Both biases at each value. A value with no rival as far as `delta` has none in its favor."""
     values, n = np.broadcast_arrays(values, n)
@@ -108,16 +115,19 @@ class EstimationBias(Result):
 
         By Evans's first theorem it is never more than `coverage`.
         """
-        summaries, weights = self.model.summaries(self.n)
-        low, high, above = self.model.blocks(summaries, 0.0)
+        weights, low, high, above = self._regions
         return float((mass(self.model.prior, low, high) * above).sum(axis=0) @ weights)
+
+    @cached_property
+    def expected_length(self) -> float:
+        """The prior mean of the plausible region's length: the accuracy that the study promises."""
+        weights, low, high, above = self._regions
+        return float(np.where(above, high - low, 0).sum(axis=0) @ weights)
 
     @property
     def error(self) -> float:
         """About how far the prior means may be from the exact ones."""
-        if is_discrete(self.model.prior):
-            return self.model.error
-        return 2 * self.model.error or (0.002 if self.model.discrete else 0.0001)
+        return prior_mean_error(self.model)
 
     def __str__(self) -> str:
         return (
@@ -138,6 +148,12 @@ class EstimationBias(Result):
             "Bayesian coverage": words.percent(self.coverage),
             "Frequentist confidence": words.percent(self.confidence),
         }
+
+    @cached_property
+    def _regions(self) -> tuple[Array, Array, Array, Array]:
+        """The weight of each possible summary, and the blocks of its plausible region."""
+        summaries, weights = self.model.summaries(self.n)
+        return weights, *self.model.blocks(summaries, 0.0)
 
     def _against(self, values: Array) -> Array:
         return self.model.chance(values, values, np.full(values.shape, self.n), in_favor=False)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from evteach import words
 from evteach.belief.events import direction, evidence_phrase, ratio_text
 from evteach.belief.probability import exp
+from evteach.belief.ratio import ranked
+from evteach.belief.regions import Region
 from evteach.result import Result
 
 if TYPE_CHECKING:
@@ -36,6 +38,13 @@ class Assessment(Result):
         """The hypothesis in words."""
         within = "of" if self.delta is None else f"within {self.delta:,.6g} of"
         return f"a {self.belief.model.parameter} {within} {self.value:,.15g}"
+
+    @property
+    def better_supported(self) -> Region:
+        """The values with a greater ratio. The strength is the probability of the rest."""
+        low, high, better = ranked(self.belief.model, self.belief.summary, self.value, self.delta)
+        better = better & (low <= high)
+        return Region(zip(low[better], high[better], strict=True))
 
     def __str__(self) -> str:
         return (

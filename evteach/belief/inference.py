@@ -112,6 +112,12 @@ class Inference(Result):
         """The posterior probability of the plausible region."""
         return self.content(self.plausible)
 
+    @cached_property
+    def implausible(self) -> Region:
+        """The values with evidence against them: a ratio below 1."""
+        low, high, above = self.model.blocks(self.summary, -2 * TIE * is_discrete(self.prior))
+        return Region(zip(low[~above], high[~above], strict=True))
+
     def credible(self, content: float) -> Region:
         """The values with the greatest ratios that together have this posterior probability.
 

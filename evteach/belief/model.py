@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -24,6 +24,15 @@ class Summary:
     @property
     def mean(self) -> Array:
         return self.total / self.n
+
+
+class Statistic(NamedTuple):
+    """What a prior check looks at. It is shown under `name`, divided by `per`."""
+
+    name: str
+    predictive: Distribution
+    observed: Array
+    per: float = 1
 
 
 class BeliefModel(ABC):
@@ -133,8 +142,16 @@ class BeliefModel(ABC):
     # The checks.
 
     @abstractmethod
+    def statistics(self, summary: Any) -> dict[str, Statistic]:
+        """For each part of the prior, the statistic that checks it."""
+
     def conflict(self, summary: Any) -> dict[str, Array]:
-        """For each part of the prior, the probability of a summary no more probable than this."""
+        """For each part, the probability of a statistic no more probable than the observed one.
+
+        This way of finding it needs a predictive with one peak.
+        """
+        parts = self.statistics(summary).items()
+        return {part: surprise.no_more_dense(s.predictive, s.observed) for part, s in parts}
 
     def misfit(self, observations: Array) -> dict[str, float]:
         """For each feature that the summary leaves out, the probability of one as extreme.

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from scipy import special
+
 from evteach import words
 from evteach.belief.model import BeliefModel, checked
 from evteach.belief.search import Array
@@ -35,6 +38,13 @@ class ModelCheck(Result):
     def probability(self) -> float:
         """The smallest of the probabilities, or 1 if the data leave nothing to check."""
         return min(self.probabilities.values(), default=1.0)
+
+    @property
+    def normal_scores(self) -> tuple[Array, Array]:
+        """For a quantile plot: where ordered normal observations would lie, and where these do."""
+        n, ordered = len(self.observations), np.sort(self.observations)
+        scores = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+        return ordered.mean() + getattr(self.model, "sigma", ordered.std()) * scores, ordered
 
     def __str__(self) -> str:
         if not self.probabilities:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from evteach import checks, words
-from evteach.belief.counts import BetaBinomial
+from evteach import words
+from evteach.belief.counts import BetaBinomial, every_count
 from evteach.belief.model import Summary
-from evteach.belief.models.proportion import MOST_TRIALS, Proportion
+from evteach.belief.models.proportion import Proportion
 from evteach.belief.probability import TIE, exp
 from evteach.belief.search import Array
 from evteach.errors import InputError
@@ -28,8 +28,8 @@ def predict(model: Proportion, observations: Any, *, n_future: int) -> "Predicti
     if not isinstance(model, Proportion):
         raise InputError(f"model must be a Proportion, to predict trials; got {model!r:.60}.")
     summary = model.read(observations)
-    n_future = checks.count("n_future", n_future, at_most=MOST_TRIALS)
-    counts, after = np.arange(n_future + 1), model.posterior(summary)
+    counts, after = every_count("n_future", n_future), model.posterior(summary)
+    n_future = len(counts) - 1
     log_prior = model.predictive(n_future).logpmf(counts)
     log_posterior = BetaBinomial(n_future, after.a, after.b).logpmf(counts)
     log_sequence = special.betaln(after.a + counts, after.b + counts[::-1])

@@ -18,30 +18,39 @@ def log_ratio(model: BeliefModel, summary: Any, value: Array, delta: float | Non
 
 
 def strength(model: BeliefModel, summary: Any, value: Array, delta: float | None) -> Array:
-    """The posterior probability of the values whose ratio is no greater than that of `value`.
+    """The posterior probability of the values whose ratio is no greater than that of `value`."""
+    low, high, better = ranked(model, summary, value, delta)
+    return np.minimum((mass(model.posterior(summary), low, high) * ~better).sum(axis=0), 1)
+
+
+def ranked(
+    model: BeliefModel, summary: Any, value: Array, delta: float | None
+) -> tuple[Array, Array, Array]:
+    """The space cut into intervals: their lows, their highs, and where the ratio beats `value`'s.
 
     With a `delta` the space is cut into cells as wide as the hypothesis, which is one of them, and
-    cells are compared in place of values.
+    cells are compared in place of values. An interval whose low is above its high is empty.
     """
-    posterior = model.posterior(summary)
     level = log_ratio(model, summary, value, delta)
     low, high, above = model.blocks(summary, level)
     if delta is None:
-        return np.minimum((mass(posterior, low, high) * ~above).sum(axis=0), 1)
+        return low, high, above
 
     # A cell that lies within one block is on that block's side of the level. Only the few cells
     # that hold the end of a block need a ratio of their own.
-    reach = model.reach(delta)
-    first, last = (np.round((end - value) / (2 * reach)) for end in (low, high))
-    with np.errstate(invalid="ignore"):  # the cells at infinite ends are empty
-        inner = mass(posterior, value + (2 * first + 1) * reach, value + (2 * last - 1) * reach)
-        cells = np.sort(np.concatenate([first, last]), axis=0)
+    width = 2 * model.reach(delta)
+    first, last = (np.round((end - value) / width) for end in (low, high))
+    cells = np.sort(np.concatenate([first, last]), axis=0)
+    with np.errstate(invalid="ignore"):  # there is no cell at an infinite end
         distinct = np.isfinite(cells) & (np.diff(cells, axis=0, prepend=-np.inf) > 0)
     cells = np.where(distinct, cells, 0)
-    ends = value + (2 * cells - 1) * reach, value + (2 * cells + 1) * reach
-    no_greater = distinct & (_log_ratio_between(model, summary, *ends) <= level + TIE)
-    total = (inner * ~above).sum(axis=0) + (mass(posterior, *ends) * no_greater).sum(axis=0)
-    return np.minimum(total, 1)
+    start, stop = value + (cells - 0.5) * width, value + (cells + 0.5) * width
+    better = _log_ratio_between(model, summary, start, stop) > level + TIE
+    return (
+        np.concatenate([value + (first + 0.5) * width, np.where(distinct, start, np.inf)]),
+        np.concatenate([value + (last - 0.5) * width, stop]),
+        np.concatenate([above, better]),
+    )
 
 
 def _log_ratio_between(model: BeliefModel, summary: Any, low: Array, high: Array) -> Array:

@@ -11,7 +11,7 @@ from scipy import special
 from evteach import checks, words
 from evteach.belief import surprise
 from evteach.belief.counts import Table
-from evteach.belief.model import BeliefModel, Summary
+from evteach.belief.model import BeliefModel, Statistic, Summary
 from evteach.belief.probability import TIE
 from evteach.belief.search import Array
 from evteach.errors import InputError
@@ -136,16 +136,22 @@ class FiniteModel(BeliefModel):
     def prior_nodes(self) -> tuple[Array, Array]:
         return self.grid, self.probabilities
 
-    def conflict(self, summary: Tally) -> dict[str, Array]:
-        """Outcomes with proportional likelihoods are pooled first: they say the same thing."""
+    def statistics(self, summary: Tally) -> dict[str, Statistic]:
+        """Tallies with the same posterior say the same thing: they are pooled, and then ranked."""
         tallies, weights = self.summaries(summary.n)
         possible = self.posterior(tallies).logs.T.round(7)
         seen = self.posterior(summary).logs.T.round(7)
         _, group = np.unique(np.vstack([possible, seen]), axis=0, return_inverse=True)
         with np.errstate(divide="ignore"):  # a probability may underflow
             logs = np.log(np.bincount(group.ravel()[: len(weights)], weights))
-        observed = logs[group.ravel()[len(weights) :]].reshape(seen.shape[:-1])
-        return {self.parameter: surprise.no_more_probable(logs, observed)}
+        order = np.argsort(-logs)
+        ranks = 1 + order.argsort()[group.ravel()[len(weights) :]].reshape(seen.shape[:-1])
+        predictive = Table(1 + np.arange(len(logs)), logs[order])
+        return {self.parameter: Statistic("Possible data, most probable first", predictive, ranks)}
+
+    def conflict(self, summary: Tally) -> dict[str, Array]:
+        _, ranks, rank, _ = self.statistics(summary)[self.parameter]
+        return {self.parameter: surprise.no_more_probable(ranks.logs, ranks.logpmf(rank))}
 
     @property
     def largest_n(self) -> int:

@@ -110,10 +110,10 @@ class RootSquares:
     scale: float
 
     def logpdf(self, x: Array) -> Array:
-        x = x / self.scale
-        kernel = special.xlogy(2 * self.a - 1, x) - (self.a + self.b) * np.log1p(x**2)
-        if self.a > 1:  # the same, without two large terms that cancel
-            kernel = -(self.a - 0.5) * np.log1p(x**-2.0) - (self.b + 0.5) * np.log1p(x**2)
+        squared = (x / self.scale) ** 2
+        with np.errstate(divide="ignore"):  # as a sum of two terms that cannot cancel
+            rise = special.xlog1py(self.a - 0.5, np.divide(1, squared))
+        kernel = -rise - (self.b + 0.5) * np.log1p(squared)
         return kernel + np.log(2 / self.scale) - special.betaln(self.a, self.b)
 
     def cdf(self, x: Array) -> Array:

@@ -10,7 +10,7 @@ from evteach import checks
 from evteach.belief import surprise
 from evteach.belief.distributions import StudentT
 from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range
-from evteach.belief.model import BeliefModel, Summary
+from evteach.belief.model import BeliefModel, Statistic, Summary
 from evteach.belief.models import normal_gamma
 from evteach.belief.probability import nodes
 from evteach.belief.search import Array, boundary, stack
@@ -158,14 +158,18 @@ class NormalMeanVariance(BeliefModel):
     def prior_nodes(self) -> tuple[Array, Array]:
         return nodes(self.prior, 61)
 
-    def conflict(self, summary: Moments) -> dict[str, Array]:
+    def statistics(self, summary: Moments) -> dict[str, Statistic]:
         """The spread first, ranked by the density of s, and then the mean given the spread."""
-        means = self._mean_given(summary.n, summary.sum_of_squares)
-        mean = {"mean": 2 * np.minimum(means.cdf(summary.mean), means.sf(summary.mean))}
-        if summary.n == 1:
-            return mean
-        spread = surprise.no_more_dense(self._spread(summary.n), np.sqrt(summary.sum_of_squares))
-        return {"spread": spread, **mean}
+        n, squares = summary.n, summary.sum_of_squares
+        mean = Statistic("Sample mean", self._mean_given(n, squares), summary.mean)
+        spread = Statistic("Standard deviation", self._spread(n), squares**0.5, (n - 1) ** 0.5)
+        return {"spread": spread, "mean": mean} if n > 1 else {"mean": mean}
+
+    def conflict(self, summary: Moments) -> dict[str, Array]:
+        parts = self.statistics(summary)
+        _, means, mean, _ = parts.pop("mean")  # symmetric, so its tails need no search
+        found = {k: surprise.no_more_dense(s.predictive, s.observed) for k, s in parts.items()}
+        return found | {"mean": 2 * np.minimum(means.cdf(mean), means.sf(mean))}
 
     def misfit(self, observations: Array) -> dict[str, float]:
         return surprise.shape(observations - observations.mean())

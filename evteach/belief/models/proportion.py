@@ -9,14 +9,11 @@ from scipy import special
 from evteach import checks, words
 from evteach.belief import surprise
 from evteach.belief.conjugate import Conjugate
-from evteach.belief.counts import BetaBinomial, Binomial
+from evteach.belief.counts import BetaBinomial, Binomial, every_count
 from evteach.belief.distributions import Beta
 from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range, least_weight
 from evteach.belief.model import Summary
 from evteach.belief.search import Array
-
-MOST_TRIALS = 5_000_000
-"""The prior check and prediction go through every possible count."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +81,6 @@ class Proportion(Conjugate):
     def estimate(self, summary: Summary) -> Array:
         return summary.mean
 
-    def summaries(self, n: int) -> tuple[Summary, Array]:
-        return super().summaries(checks.count("n", n, at_most=MOST_TRIALS))
-
     def widened(self, factor: float) -> Self:
         return type(self)(1 + (self.a - 1) / factor, 1 + (self.b - 1) / factor)
 
@@ -106,8 +100,9 @@ class Proportion(Conjugate):
 
     def conflict(self, summary: Summary) -> dict[str, Array]:
         """By enumeration, since the predictive may be flat or highest at both ends."""
-        n = checks.count("n", summary.n, at_most=MOST_TRIALS)
-        logs = self.predictive(n).logpmf(np.arange(n + 1))
-        if self.a == self.b == 1:  # every count ties, by more than rounding at large n can tell
-            logs[:] = -np.log(n + 1)
+        logs = self.predictive(summary.n).logpmf(every_count("n", summary.n))
+        if (
+            self.a == self.b == 1
+        ):  # every count ties, more closely than rounding at large n can tell
+            logs[:] = logs[0]
         return {self.parameter: surprise.no_more_probable(logs, logs[np.int64(summary.total)])}

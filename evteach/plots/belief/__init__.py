@@ -1,1 +1,3 @@
 """Pictures of relative belief."""
+
+from evteach.plots.belief import bias, checks, examples, inference  # noqa: F401

@@ -1,0 +1,60 @@
+"""What becomes of the evidence on a hypothesis as the sample grows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief import ratio
+from evteach.belief.conjugate import Conjugate, checked_conjugate
+from evteach.belief.events import ratio_text
+from evteach.belief.model import Summary, checked_delta
+from evteach.belief.probability import exp
+from evteach.belief.search import Array
+from evteach.errors import InputError
+from evteach.result import Result
+
+
+def evidence_growth(
+    model: Conjugate, value: float, *, mean: float, n: Any, delta: float | None = None
+) -> "Growth":
+    """The ratio and strength of `value` at each sample size in `n`, if the sample `mean` holds.
+
+    With discrete data the curves pass smoothly through the sizes at which the total is whole.
+
+    >>> import evteach as ev
+    >>> growth = ev.evidence_growth(ev.NormalMean(), 0, mean=0.3, n=[10, 100, 200])
+    >>> growth.ratio.round(2)
+    array([2.2 , 0.12, 0.  ])
+    """
+    value = float(checked_conjugate(model).values(checks.number("value", value)))
+    delta = None if delta is None else float(checked_delta(checks.number("delta", delta), value))
+    sizes = np.unique(model.sizes(n))
+    mean = checks.number("mean", mean)
+    summary, nearest_whole = Summary(sizes, sizes * mean), np.array([np.floor(mean), np.ceil(mean)])
+    if not (sizes.size and model.accepts(Summary(1, nearest_whole if model.discrete else mean))):
+        raise InputError(f"mean and n must be possible under {model}; got {mean:g} and {n}.")
+    evidence = (find(model, summary, value, delta) for find in (ratio.log_ratio, ratio.strength))
+    return Growth(sizes, *evidence)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Growth(Result):
+    """The evidence on one hypothesis at each of the sample sizes `n`."""
+
+    n: Array
+    log_ratio: Array
+    strength: Array
+
+    @property
+    def ratio(self) -> Array:
+        return exp(self.log_ratio)
+
+    def __str__(self) -> str:
+        return (
+            f"As the sample grows from {self.n[0]:,} to {self.n[-1]:,}, the ratio goes from "
+            f"{ratio_text(self.log_ratio[0])} to {ratio_text(self.log_ratio[-1])}, and its "
+            f"strength from {words.number(self.strength[0], 2)} to "
+            f"{words.number(self.strength[-1], 2)}."
+        )

@@ -1,0 +1,155 @@
+"""Weak informativity, and the repair by it of a prior that conflicts with the data."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evteach import checks, words
+from evteach.belief.bias import accuracy_note
+from evteach.belief.model import BeliefModel, checked
+from evteach.belief.model_check import LEVEL
+from evteach.belief.prior_check import PriorCheck, prior_conflict
+from evteach.belief.probability import TIE
+from evteach.belief.search import Array
+from evteach.errors import InputError
+from evteach.result import Result
+
+_MOST_DOUBLINGS = 60
+
+
+def weak_informativity(
+    base: BeliefModel, model: BeliefModel, *, n: int, level: float = LEVEL
+) -> "WeakInformativity":
+    """Would `model` conflict with no more data than `base` does, if the data came from `base`?
+
+    This is Evans and Jang's sense in which one prior is weakly informative relative to another.
+
+    >>> import evteach as ev
+    >>> ev.weak_informativity(ev.Proportion(6, 6), ev.Proportion(2, 2), n=20).holds
+    True
+    """
+    if type(checked(model)) is not type(checked(base)):
+        raise InputError(f"model must be a {type(base).__name__}, as base is; got {model}.")
+    n, level = checks.count("n", n, at_most=base.largest_n), _checked_level(level)
+    summaries, weights = base.summaries(n)
+    model.read(summaries)
+    under_model = model.conflict(summaries)
+    parts = []
+    for part, under_base in base.conflict(summaries).items():
+        order = under_base.argsort()
+        cutoff = under_base[order][np.searchsorted(weights[order].cumsum()[:-1], level - TIE)]
+        rates = (weights @ (p <= cutoff * (1 + TIE)) for p in (under_base, under_model[part]))
+        parts.append((under_base, under_model[part], *map(float, rates)))
+    least_helped = max(parts, key=lambda part: part[3] / part[2])
+    return WeakInformativity(base, model, n, weights, *least_helped)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class WeakInformativity(Result):
+    """How often each prior signals a conflict, over the summaries that the base prior expects.
+
+    A signal is a conflict probability of at most `threshold`, which the base prior gives with just
+    that probability. For a prior with two parts, this is the part that gains less.
+    """
+
+    base: BeliefModel
+    model: BeliefModel
+    n: int
+    weights: Array
+    base_conflicts: Array
+    conflicts: Array
+    threshold: float
+    probability: float
+
+    @property
+    def holds(self) -> bool:
+        return self.probability <= self.threshold * (1 + TIE)
+
+    @property
+    def reduction(self) -> float:
+        """The share of the base prior's conflicts that the new one avoids."""
+        return 1 - self.probability / self.threshold
+
+    @property
+    def error(self) -> float:
+        """Zero where every summary was enumerated, and otherwise the weight of a few nodes."""
+        sampled = len(self.weights) > 1000 and not np.ptp(self.weights)
+        return 4 / len(self.weights) if sampled else 0.0
+
+    def __str__(self) -> str:
+        return (
+            f"The new prior is {'' if self.holds else 'not '}weakly informative relative to the "
+            f"base prior: over samples of {self.n:,} that the base prior expects, it signals a "
+            f"conflict with probability {words.number(self.probability)}, against "
+            f"{words.number(self.threshold)}.{accuracy_note(self.error)}"
+        )
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Conflicts under the base prior": words.percent(self.threshold),
+            "Conflicts under the new prior": words.percent(self.probability),
+        }
+
+
+def repair_prior(model: BeliefModel, observations: Any, *, level: float = LEVEL) -> "Repair":
+    """Double the prior's variance until it is weakly informative and no longer in conflict.
+
+    The ladder of priors is fixed in advance: the data only say where to stop.
+
+    >>> import evteach as ev
+    >>> model = ev.NormalMean(prior_variance=0.01)
+    >>> ev.repair_prior(model, model.summary(n=20, mean=1)).model.prior_variance
+    0.32
+    """
+    before, level = prior_conflict(model, observations), _checked_level(level)
+    if before.probability > level:
+        return Repair(before, before, 1)
+    for factor in (2**step for step in range(1, _MOST_DOUBLINGS + 1)):
+        after = prior_conflict(model.widened(factor), before.summary)
+        if (
+            after.probability > level
+            and weak_informativity(model, after.model, n=before.summary.n, level=level).holds
+        ):
+            return Repair(before, after, factor)
+    return Repair(before, None, 2**_MOST_DOUBLINGS)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Repair(Result):
+    """The prior check before and after widening by `factor`. `after` is None if nothing helped."""
+
+    before: PriorCheck
+    after: PriorCheck | None
+    factor: int
+
+    @property
+    def model(self) -> BeliefModel | None:
+        """The model to go on with."""
+        return self.after.model if self.after else None
+
+    def __str__(self) -> str:
+        before = words.number(self.before.probability, 2)
+        if self.after is None:
+            return (
+                f"The conflict probability is {before}, and no wider prior of this family is both "
+                "weakly informative and free of conflict. Reconsider the model."
+            )
+        if self.factor == 1:
+            return f"The prior needs no repair: its conflict probability is {before}."
+        return (
+            f"Widening the prior by a factor of {self.factor:,} raises the conflict probability "
+            f"from {before} to {words.number(self.after.probability, 2)}. The new prior is weakly "
+            "informative relative to the old."
+        )
+
+    def facts(self) -> dict[str, str]:
+        facts = {"Conflict probability before": words.number(self.before.probability)}
+        if self.after:
+            facts["Conflict probability after"] = words.number(self.after.probability)
+            facts["Prior to use"] = str(self.after.model)
+        return facts
+
+
+def _checked_level(level: float) -> float:
+    return checks.number("level", level, at_least=0.001, below=1)

@@ -1,0 +1,83 @@
+"""Pictures of the checks of a model and of a prior."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from evteach.belief import ModelCheck, PriorCheck, Repair, WeakInformativity
+from evteach.belief.prior_check import Curve
+from evteach.plots.belief import axes
+from evteach.plots.style import BLUE, FIRST, GUIDE, INK, ORANGE, SECOND, draw, percent_axis
+
+_MOST_POINTS = 2000
+
+
+@draw.register
+def draw_model_check(check: ModelCheck, ax: Axes) -> None:
+    """A normal quantile plot if the shape was checked, and otherwise the observations in order."""
+    n = len(check.observations)
+    if "shape" in check.probabilities:
+        shown = np.unique(np.linspace(0, n - 1, _MOST_POINTS).round().astype(int))
+        expected, seen = (values[shown] for values in check.normal_scores)
+        ax.plot(expected[[0, -1]], expected[[0, -1]], **GUIDE, label="Model")
+        ax.plot(expected, seen, "o", color=BLUE, markersize=5, label="Data")
+        ax.set(xlabel="Expected under the model", ylabel="Observed, in order of size")
+        return
+    first = check.observations[:_MOST_POINTS]
+    ax.plot(np.arange(1, len(first) + 1), first, "o-", color=BLUE, markersize=4, linewidth=0.5)
+    ax.set(xlabel="Observation" + f" (the first {len(first):,})" * (n > len(first)), ylabel="Value")
+    for axis in (ax.xaxis, ax.yaxis)[: 1 + check.model.discrete]:
+        axis.set_major_locator(MaxNLocator("auto", integer=True))
+
+
+@draw.register
+def draw_prior_check(check: PriorCheck, ax: Axes, part: str | None = None) -> None:
+    """The prior predictive, shaded where it is no higher than at the observed data."""
+    curve = check.curve(part)
+    _draw_predictive(ax, check, curve, FIRST, "Prior predictive")
+    tail: dict = {"color": ORANGE, "label": "No more probable"}
+    if check.model.discrete and axes.dots(len(curve.x)):
+        ax.vlines(curve.x[curve.in_tail], 0, curve.height[curve.in_tail], linewidth=4, **tail)
+    else:
+        ax.fill_between(curve.x, curve.height, where=curve.in_tail, alpha=0.6, linewidth=0, **tail)
+    _finish(ax, check, curve)
+
+
+@draw.register
+def draw_repair(repair: Repair, ax: Axes) -> None:
+    """The prior predictive before and after the repair."""
+    before = repair.before.curve()
+    _draw_predictive(ax, repair.before, before, SECOND, "Original prior")
+    if repair.after and repair.factor > 1:
+        after = repair.after.curve(repair.before.worst_part)
+        _draw_predictive(ax, repair.after, after, FIRST, "Widened prior")
+    _finish(ax, repair.before, before)
+
+
+@draw.register
+def draw_weak_informativity(found: WeakInformativity, ax: Axes) -> None:
+    """How often each prior's conflict probability is at most each threshold."""
+    pairs = (found.base_conflicts, SECOND, "Base prior"), (found.conflicts, FIRST, "New prior")
+    for conflicts, style, label in pairs:
+        order = conflicts.argsort()
+        steps = np.r_[0, conflicts[order]], np.r_[0, found.weights[order].cumsum()]
+        ax.step(*steps, where="post", **style, label=label)
+    ax.axvline(found.threshold, **GUIDE)
+    top = min(1, 4 * found.threshold)
+    ax.set(xlim=(0, top), ylim=(0, top), xlabel="Threshold", ylabel="Chance of signalling conflict")
+    percent_axis(ax)
+
+
+def _draw_predictive(ax: Axes, check: PriorCheck, curve: Curve, style: dict, label: str) -> None:
+    marks = axes.dots(len(curve.x)) if check.model.discrete else {}
+    ax.plot(curve.x, curve.height, **style | marks, label=label)
+
+
+def _finish(ax: Axes, check: PriorCheck, curve: Curve) -> None:
+    ax.axvline(curve.observed, color=INK, linewidth=1.5, label="Observed")
+    margin = np.ptp(curve.x) / 30 or 0.5
+    axes.value_axis(ax, curve.name, (curve.x[0] - margin, curve.x[-1] + margin))
+    if check.model.discrete:
+        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    ax.set(ylim=(0, 1.1 * curve.height.max() or 1))
+    ax.set_ylabel("Probability" if check.model.discrete else "Density")

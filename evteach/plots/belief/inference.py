@@ -1,0 +1,150 @@
+"""Pictures of an inference: beliefs before and after, their ratio, and how it grows."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from evteach import checks
+from evteach.belief import Assessment, Growth, Inference
+from evteach.belief.probability import exp, is_discrete, log_density
+from evteach.belief.search import Array
+from evteach.plots.belief import axes
+from evteach.plots.belief.axes import Limits
+from evteach.plots.style import (
+    BLUE,
+    FIRST,
+    GREEN,
+    INK,
+    ORANGE,
+    RED,
+    SECOND,
+    draw,
+    log_axis,
+    snap,
+)
+
+VIEWS = ("ratio", "beliefs")
+
+
+@draw.register
+def draw_inference(belief: Inference, ax: Axes, view: str = "ratio") -> None:
+    """The "ratio" with the plausible region, or the "beliefs" before and after."""
+    picture = draw_ratio if checks.one_of("view", view, VIEWS) == "ratio" else draw_beliefs
+    picture(belief, ax, _window(belief, view))
+
+
+@draw.register
+def draw_assessment(found: Assessment, ax: Axes, view: str = "ratio") -> None:
+    """The same with the hypothesis marked. Among the "beliefs", its strength is shaded."""
+    limits = _window(found.belief, view, found.value)
+    if checks.one_of("view", view, VIEWS) == "ratio":
+        draw_ratio(found.belief, ax, limits, delta=found.delta)
+        mark_ratio(ax, found.value, found.log_ratio, "Hypothesis")
+    else:
+        draw_beliefs(found.belief, ax, limits)
+        shade_strength(found, ax, limits)
+
+
+@draw.register
+def draw_growth(growth: Growth, ax: Axes, view: str = "ratio") -> None:
+    """The "ratio" or the "strength" against the sample size."""
+    if checks.one_of("view", view, ("ratio", "strength")) == "ratio":
+        ax.plot(growth.n, axes.ratios(growth.log_ratio), color=GREEN)
+        axes.ratio_axis(ax, axes.ratio_limits(growth.log_ratio))
+    else:
+        ax.plot(growth.n, growth.strength, **FIRST)
+        axes.probability_axis(ax, "Strength")
+    log_axis(ax)
+    ax.set(xlim=(growth.n[0], max(growth.n[-1], 2 * growth.n[0])), xlabel="Sample size n")
+
+
+def grid(belief: Inference, limits: Limits) -> Array:
+    """Values to draw at: even ones, and more where the posterior and the ratio change fast."""
+    if is_discrete(belief.prior):
+        return belief.prior.values
+    bulk = np.linspace(belief.posterior.ppf(1e-6), belief.posterior.ppf(1 - 1e-6), 100)
+    values = np.r_[np.linspace(*limits, 200), bulk, np.ravel(belief.plausible), belief.estimate]
+    first, last = belief.prior.support()
+    inside = (limits[0] <= values) & (values <= limits[1]) & (first < values) & (values < last)
+    return np.unique(values[inside])
+
+
+def draw_beliefs(belief: Inference, ax: Axes, limits: Limits) -> None:
+    x, discrete = grid(belief, limits), is_discrete(belief.prior)
+    before, after = (exp(log_density(d, x)) for d in (belief.prior, belief.posterior))
+    ax.plot(x, before, **(_dots("D", RED) if discrete else SECOND), label="Prior")
+    ax.plot(x, after, **(_dots("o", BLUE) if discrete else FIRST), label="Posterior")
+    # A density may be infinite at an end of the space, so the very ends do not set the height.
+    inner = slice(None) if discrete else slice(2, -2)
+    top = snap(1.04 * max(before[inner].max(), after[inner].max()), (1, 1.5, 2, 3, 5, 7))
+    ax.set(ylim=(0, top), ylabel="Probability" if discrete else "Density")
+    _value_axis(belief, ax, limits)
+
+
+def shade_strength(found: Assessment, ax: Axes, limits: Limits) -> None:
+    """Shade the posterior over the values with no greater a ratio, and mark the hypothesis."""
+    belief, rivals = found.belief, found.better_supported
+    x = grid(belief, limits)
+    if is_discrete(belief.prior):
+        x = np.array([value for value in x if value not in rivals])
+        ax.vlines(x, 0, exp(log_density(belief.posterior, x)), ORANGE, lw=8, label="Strength")
+    else:
+        edges = np.clip(np.ravel(rivals), x[0], x[-1])
+        x = np.sort(np.r_[x, edges, edges])  # each edge twice, for a sheer side
+        outside = (
+            np.searchsorted(np.searchsorted(x, edges) + 1, np.arange(len(x)), "right") % 2 == 0
+        )
+        height = exp(log_density(belief.posterior, x)) * outside
+        ax.fill_between(x, height, color=ORANGE, alpha=0.6, linewidth=0, label="Strength")
+    reach = found.delta or 0
+    ax.axvspan(found.value - reach, found.value + reach, fill=False, ec=INK, linewidth=1.5)
+
+
+def draw_ratio(
+    belief: Inference,
+    ax: Axes,
+    limits: Limits,
+    *,
+    delta: float | None = None,
+    heights: Limits | None = None,
+) -> None:
+    """The ratio of each value, or of each value ± `delta`, over the plausible region."""
+    x, discrete = grid(belief, limits), is_discrete(belief.prior)
+    logs = belief.log_ratio(x, delta=delta)
+    heights = heights or axes.ratio_limits(logs)
+    label = "Ratio" if delta is None else "Ratio within δ"
+    if discrete:
+        ax.plot(x, np.maximum(axes.ratios(logs), heights[0]), **_dots("s", GREEN), label=label)
+    else:
+        ax.plot(x, axes.ratios(logs), color=GREEN, label=label)
+        spans = [(low, high - low) for low, high in belief.plausible]
+        ax.broken_barh(spans, heights, **axes.PLAUSIBLE)
+    axes.ratio_axis(ax, heights)
+    _value_axis(belief, ax, limits)
+
+
+def mark_ratio(ax: Axes, x: float, log_ratio: float, label: str | None = None) -> None:
+    """Mark one ratio, at the edge of the plot if it lies beyond."""
+    at = np.clip(axes.ratios(log_ratio), *ax.get_ylim())
+    ax.plot(x, at, "o", color=INK, mec="white", markersize=11, clip_on=False, label=label)
+
+
+def _dots(marker: str, color: str) -> dict:
+    return {"marker": marker, "color": color, "linestyle": "", "clip_on": False}
+
+
+def _value_axis(belief: Inference, ax: Axes, limits: Limits) -> None:
+    axes.value_axis(ax, belief.model.parameter.capitalize(), limits)
+    if is_discrete(belief.prior) and len(belief.prior.values) <= 12:
+        ax.set_xticks(belief.prior.values)
+
+
+def _window(belief: Inference, view: str, *values: float) -> Limits:
+    """Room for the posterior, the plausible region and `values`, and for the prior if it fits."""
+    if is_discrete(belief.prior):
+        low, high = belief.prior.support()
+        return low - (high - low) / 10, high + (high - low) / 10
+    ends = np.array([0.005, 0.995])
+    needed = np.r_[belief.posterior.ppf(ends), np.ravel(belief.plausible), values]
+    wanted = np.r_[needed, belief.prior.ppf(ends)]
+    shown = wanted if view == "beliefs" and np.ptp(wanted) < 5 * np.ptp(needed) else needed
+    return axes.window(belief.model, shown.min(), shown.max())
