@@ -6,6 +6,7 @@ from evteach.evidence.comparison import Comparison
 from evteach.evidence.diagnosis import Diagnosis, diagnose
 from evteach.evidence.likelihood import *  # noqa: F403
 from evteach.evidence.models.regression import Regression
+from evteach.evidence.one_by_one import resample_rows
 from evteach.evidence.ranking import Ranking, rank
 from evteach.evidence.simulation import *  # noqa: F403
 from evteach.evidence.smoothing import density
@@ -22,6 +23,7 @@ __all__ = [
     "density",
     "diagnose",
     "rank",
+    "resample_rows",
     "sic",
 ]
 __all__ += likelihood.__all__

@@ -104,7 +104,7 @@ def double_bootstrap(
     for batch in blocks(n_resamples, min(size, 4 * ROOM // n, ROOM // (width * n_inner))):
         outer = rng.integers(n, size=(n, batch.stop - batch.start))
         size = outer.shape[1]
-        for part in blocks(n_inner, ROOM // width):
+        for part in blocks(n_inner, min(ROOM // width, 512 * ROOM // n)):
             count = part.stop - part.start
             sums = np.zeros((size * width, count + 1))
             for done in _add_resamples(sums, partial(_side_by_side, design, outer), resampler, 1):

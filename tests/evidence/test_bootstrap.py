@@ -240,3 +240,11 @@ def test_quantiles_match_numpy_and_survive_infinite_and_undefined_values():
     for nothing in np.array([]), np.array([np.nan]):
         assert intervals.percentile_interval(nothing, 0.9).tolist() == [-np.inf, np.inf]
         assert intervals.reliability(nothing, 1) == 0.5
+
+
+def test_resamples_in_plain_sight_equal_refits_and_extend_one_another():
+    data, models = ev.Process().columns(30, rng=1), ("__WXYQ", "___XYQ")
+    counts, evidence = ev.resample_rows(data, *models, n_resamples=9, rng=1)
+    expected = [slow_evidence(columns_of(data).repeat(c, axis=1), *models) for c in counts]
+    np.testing.assert_allclose(evidence, expected)
+    assert (ev.resample_rows(data, *models, n_resamples=4, rng=1)[0] == counts[:4]).all()

@@ -1,0 +1,41 @@
+"""A few resamples with their rows in plain sight, to show what the bootstrap does."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evteach import checks
+from evteach.evidence.design import ROOM, blocks
+from evteach.evidence.least_squares import Array, evidence_from_sic
+from evteach.evidence.limits import MAX_ROWS
+from evteach.evidence.models.fitting import Model, fit
+from evteach.evidence.models.table import Data
+
+
+def resample_rows(
+    data: Data,
+    reference: Model,
+    alternative: Model,
+    *,
+    n_resamples: int = 1,
+    rng: checks.Seed = None,
+) -> tuple[NDArray[np.int64], Array]:
+    """How often each resample drew each complete row (resamples, rows), and the evidence in each.
+
+    A resample that both models fit perfectly has no evidence and is left out.
+
+    >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [1.0, 2.2, 2.9, 4.1, 4.8, 6.3]}
+    >>> counts, evidence = resample_rows(data, "y ~ x", "y ~ 1", n_resamples=3, rng=1)
+    >>> counts.sum(axis=1).tolist(), evidence.shape
+    ([6, 6, 6], (3,))
+    """
+    design = fit(data, {"reference": reference, "alternative": alternative}).design
+    n, generator = design.n, checks.generator(rng)
+    size = checks.count("n_resamples", n_resamples, at_most=MAX_ROWS // max(n, design.width))
+    counts = np.array(
+        [np.bincount(generator.integers(n, size=n), minlength=n) for _ in range(size)]
+    )
+    sums = np.zeros((size, design.width))
+    for rows in blocks(n, ROOM // design.width):
+        sums += counts[:, rows].astype(float) @ design.products(rows)
+    (evidence,) = evidence_from_sic(design.sic(sums.T)[0], [(0, 1)])
+    return counts[~np.isnan(evidence)], evidence[~np.isnan(evidence)]

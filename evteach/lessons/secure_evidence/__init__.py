@@ -1,0 +1,169 @@
+"""How secure is my one result? The bootstrap interval, its verdict, and Taper et al.'s Figure 3."""
+
+from dataclasses import replace
+from typing import Annotated, cast
+
+import numpy as np
+
+import evteach as ev
+from evteach.lessons.contrasts import CONTRAST, CONTRASTS
+from evteach.lessons.kit import Choice, Lesson, LogSlider, Question, Seed, Slider, Tabs, Toggle
+from evteach.lessons.secure_evidence.kinds import Kinds
+from evteach.lessons.secure_evidence.one_resample import OneResample
+from evteach.lessons.secure_evidence.studies import Classroom, OneStudy
+from evteach.lessons.secure_evidence.view import View
+from evteach.steps import Steps
+
+VIEWS = {
+    "one": "One resample",
+    "many": "Many resamples",
+    "class": "The class",
+    "kinds": "Seven kinds",
+}
+METHODS = {"percentile": "Percentile", "calibrated": "Calibrated"}
+DATA, JUDGED = {"show": ["one", "many", "class"]}, {"show": ["many", "class"]}
+
+
+def compute(
+    show: Annotated[str, Tabs("View", VIEWS)] = "one",
+    n: Annotated[int, LogSlider("Sample size n", 20, 2000, when=DATA)] = 200,
+    seat: Annotated[int, Seed("Seat", button="New study", when=DATA)] = 3,
+    seats: Annotated[int, Slider("Seats in the class", 2, 200, when={"show": ["class"]})] = 30,
+    contrast: Annotated[str, replace(CONTRAST, when=DATA)] = "weak-effect",
+    drawn: Annotated[
+        int,
+        Slider("Resample number", 1, 100, play=range(1, 101), group="view", when={"show": ["one"]}),
+    ] = 1,
+    kind: Annotated[int, Slider("Interval", 1, 7, group="view", when={"show": ["kinds"]})] = 1,
+    reveal: Annotated[
+        bool, Toggle("Reveal the truth", group="view", when={"show": ["many", "class", "kinds"]})
+    ] = False,
+    level: Annotated[
+        float, Slider("Confidence level", 0.5, 0.99, 0.01, group="more", when=JUDGED)
+    ] = 0.9,
+    strong: Annotated[float, Slider("Strong from", 1, 20, 0.5, group="more", when=JUDGED)] = 7,
+    marginal: Annotated[
+        float, Slider("Secure from", 0, 20, 0.5, at_most="strong", group="more", when=JUDGED)
+    ] = 4,
+    method: Annotated[
+        str, Choice("Interval method", METHODS, group="more", when=JUDGED)
+    ] = "percentile",
+    resamples: Annotated[int, LogSlider("Resamples", 100, 5000, group="more", when=JUDGED)] = 1000,
+) -> Steps[View]:
+    process, models = ev.Process(), CONTRASTS[contrast]
+    if show == "kinds":
+        yield 1, Kinds(kind, reveal)
+        return
+    if show == "one":
+        rng = np.random.default_rng(seat)
+        data = process.columns(n, rng=rng)
+        counts, evidence = ev.resample_rows(data, *models, n_resamples=drawn, rng=rng)
+        yield 1, OneResample(data, models, ev.delta_sic(data, *models), counts[-1], evidence)
+        return
+
+    # The truth comes from new data sets, which no researcher has. A first look is refined below.
+    truths = ev.sampling_distribution.steps(process, *models, n=n, n_datasets=20_000, rng=0)
+    truth = next(truths)[1] if reveal else None
+    shown = Classroom if show == "class" else OneStudy
+    room = range(1, seats + 1) if show == "class" else range(seat, seat + 1)
+    done: list[ev.Comparison] = []
+    for each in room:
+        rng = np.random.default_rng(each)  # so a seat's study is the same on every screen
+        for share, result in ev.compare.steps(
+            process.columns(n, rng=rng),
+            *models,
+            method=method,
+            n_resamples=resamples,
+            confidence_level=level,
+            strong=strong,
+            marginal=marginal,
+            rng=rng,
+        ):
+            progress = (len(done) + share) / (len(room) + reveal)
+            yield progress, shown([*done, result], room, seat, truth)
+        done.append(result)
+    for share, truth in truths if reveal else ():
+        yield (len(room) + share) / (len(room) + 1), shown(done, room, seat, truth)
+
+
+def questions() -> list[Question]:
+    few, many = (
+        cast(OneStudy, LESSON.run(show="many", resamples=k)).results[0] for k in (1000, 5000)
+    )
+    lengths = [high - low for low, high in (few.interval, many.interval)]
+    return [
+        Question(
+            f"A study finds evidence of {few.evidence:.1f}, with a 90% interval from "
+            f"{few.interval[0]:.1f} to {few.interval[1]:.1f}. What should it report?",
+            right=f"The evidence is {few.verdict}",
+            why="The evidence is past 7, but its interval reaches below 4: a repeat could well "
+            "find little or none.",
+            wrong={
+                "The evidence is strong, so a repeat will confirm it": "Strong does not mean "
+                "replicable. The interval shows how far a repeat could fall.",
+                "The reference model is true": "Evidence only says which of two models is closer "
+                "to the truth. Both may be wrong.",
+                "There is no effect, since the interval reaches below 4": "Doubt about one model "
+                "is not support for the other.",
+            },
+        ),
+        Question(
+            f"That interval is {lengths[0]:.0f} long with 1,000 resamples. How long is it with "
+            f"5,000?",
+            right=f"About the same: {lengths[1]:.0f}",
+            why="Resamples only reuse your rows. More of them fix the ends more exactly, and do "
+            "not bring them closer.",
+            wrong={
+                f"About {lengths[0] / 5**0.5:.0f}": "More resamples are not more data, so the "
+                "square-root rule does not apply to them.",
+                f"About {lengths[0] * 2:.0f}": "The extremes do spread out, but the interval is "
+                "made of the 5% and 95% points, which settle down.",
+            },
+        ),
+        Question(
+            "Your evidence is strong and secure. How can you tell that it is not misleading?",
+            right="You cannot, though it seldom is",
+            why="Intervals 1 and 5 look alike to the researcher. Only the truth tells them apart.",
+            wrong={
+                "A misleading interval would include zero": "That makes it insecure. A misleading "
+                "one can also lie wholly on the wrong side, like interval 5.",
+                "The local reliability is the chance that it is right": "That is a share of "
+                "resamples of your own rows. If the rows are unlucky, so are their resamples.",
+            },
+        ),
+    ]
+
+
+LESSON: Lesson[View] = Lesson(
+    compute,
+    lambda view, *axes: view.draw(*axes),
+    lambda view: view.explain(),
+    table=lambda view: view.table(),
+    guess=lambda view: view.guess(),
+    questions=questions,
+    presets={
+        "My interval": {"show": "many"},
+        "Strong, not secure": {"show": "class", "seats": 100},
+        "More data": {"show": "class", "seats": 100, "n": 500},
+        "Misled": {
+            "show": "class",
+            "seats": 60,
+            "n": 20,
+            "contrast": "two-spurious-terms",
+            "reveal": True,
+        },
+        "The worst case": {"show": "kinds", "kind": 5, "reveal": True},
+    },
+    plan=(
+        (4, "Give each student a seat number. Show one resample, then press Play."),
+        (4, "Open “Many resamples”. Each student types their seat number and reads their verdict."),
+        (
+            5,
+            "Ask for hands: strong? And secure? Then open “The class”, with a seat each.",
+        ),
+        (4, "Tick “Reveal the truth” and count the misses. Click “More data”, then “Misled”."),
+        (4, "Step through “Seven kinds”. Ask who could tell interval 1 from interval 5."),
+        (4, "Do the exercises together."),
+    ),
+    widths=lambda view: view.widths,
+)

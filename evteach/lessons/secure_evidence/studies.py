@@ -1,0 +1,147 @@
+"""One seat's study with all its resamples, and the studies of the whole class."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.kit import Block, Guess
+from evteach.lessons.secure_evidence.view import View, tenths, window
+from evteach.plots.evidence.bands import evidence_axis
+from evteach.plots.evidence.comparison import draw_comparison
+from evteach.plots.evidence.verdicts import draw_stack, draw_tally
+from evteach.plots.style import INK, snap
+from evteach.words import counted, percent
+
+
+@dataclass(frozen=True)
+class Studies(View):
+    """The `results` so far for the `seats`. `truth` is None in the researcher's view."""
+
+    results: list[ev.Comparison]
+    seats: range
+    seat: int
+    truth: ev.SamplingDistribution | None
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Each study's evidence and the ends of its interval."""
+        return np.array([(each.evidence, *each.interval) for each in self.results])
+
+    @cached_property
+    def categories(self) -> np.ndarray:
+        settings, direction = self.results[0].settings, self.truth.direction if self.truth else 0
+        return ev.six_categories(
+            self.numbers[:, 0],
+            self.numbers[:, 1:],
+            direction,
+            strong=settings.strong,
+            marginal=settings.marginal,
+        )
+
+    def covering(self, expected: float) -> int:
+        """How many of the intervals hold the expected evidence."""
+        return sum(each.interval[0] <= expected <= each.interval[1] for each in self.results)
+
+    def table(self) -> list[Block]:
+        columns = dict(zip(("evidence", "low", "high"), self.numbers.T, strict=True))
+        known = {"expected evidence": self.truth.expected} if self.truth else {}
+        return [
+            {
+                "seat": self.seats[: len(self.results)],
+                **columns,
+                "category": self.categories,
+                **known,
+            }
+        ]
+
+
+class OneStudy(Studies):
+    def draw(self, *axes: Axes) -> None:
+        (ax,), (result,) = axes, self.results
+        shown = window(result.reference, result.alternative, result.n)
+        draw_comparison(result, ax, truth=self.truth, include=shown)
+        ax.set_title(ev.SIX_CATEGORIES[self.categories[0]].capitalize())
+
+    def explain(self) -> str:
+        (result,), truth = self.results, self.truth
+        sentence = (
+            f"Seat {self.seat} finds evidence of {tenths(result.evidence)}, with a "
+            f"{percent(result.confidence_level)} interval from "
+            f"{' to '.join(map(tenths, result.interval))}: {result.verdict} for "
+            f"{result.verdict.favored}. {percent(result.reliability).capitalize()} of resamples "
+            "point the same way."
+        )
+        if result.at_edge:
+            sentence += " The interval is at the limit of these resamples."
+        if truth:
+            sentence += (
+                f" In truth {result.reference} is better, and the interval "
+                f"{'covers' if self.covering(truth.expected) else 'misses'} the expected evidence, "
+                f"{tenths(truth.expected)}."
+            )
+        return sentence
+
+    def table(self) -> list[Block]:
+        return [*super().table(), {"resampled evidence": self.results[0].replicates}]
+
+    def guess(self) -> Guess:
+        (result,) = self.results
+        return Guess(
+            f"Your {result.n:,} rows give evidence of {tenths(result.evidence)}. Where will the "
+            f"lower end of its {percent(result.confidence_level)} interval be?",
+            result.interval[0],
+            along="x",
+        )
+
+
+class Classroom(Studies):
+    widths = (2, 1)
+
+    def draw(self, *axes: Axes) -> None:
+        (left, right), first = axes, self.results[0]
+        size = math.ceil(snap(len(self.seats), steps=(1, 1.5, 2, 3, 4, 5, 6, 8)))
+        shown = [*window(first.reference, first.alternative, first.n), *self.numbers[:, 0]]
+        evidence_axis(left, shown, first.settings.strong, first.settings.marginal)
+        draw_stack(left, self.numbers, self.categories, of=size, marked=self.seat)
+        if self.truth:
+            left.axvline(self.truth.expected, color=INK, linewidth=1.5, label="Expected")
+        every = int(snap(max(size / 6, 1)))
+        left.set(yticks=sorted({1, *range(every, size + 1, every)}), ylabel="Seat")
+        left.set_title(f"{first.reference} over {first.alternative}")
+        kinds = [kind for kind in ev.SIX_CATEGORIES if self.truth or not kind.startswith("M")]
+        draw_tally(right, self.categories, kinds, of=size)
+        right.set_title("What they are" if self.truth else "What they report")
+
+    def explain(self) -> str:
+        strong, total = [each for each in self.results if each.verdict.strong], len(self.results)
+        sentence = (
+            f"With n = {self.results[0].n:,}, the evidence is strong in {len(strong)} of "
+            f"{counted(total, 'study', 'studies')}"
+        )
+        secure = sum(each.verdict.secure for each in strong)
+        sentence += f", and secure in {secure or 'none'} of those." if strong else "."
+        if self.seat <= total:
+            mine = self.results[self.seat - 1]
+            sentence += f" Seat {self.seat}, marked, finds {tenths(mine.evidence)}: {mine.verdict}."
+        if self.truth:
+            sentence += (
+                f" In truth it misleads in {np.isin(self.categories, ['MI', 'MS']).sum() or 'none'}"
+                f", and the interval covers the expected evidence, {tenths(self.truth.expected)}, "
+                f"in {self.covering(self.truth.expected)} of {total}."
+            )
+        return sentence
+
+    def guess(self) -> Guess:
+        first = self.results[0]
+        return Guess(
+            f"{len(self.seats)} students each collect {first.n:,} rows and compare "
+            f"{first.reference} with {first.alternative}. How many get evidence that is both "
+            "strong and secure?",
+            int(np.sum(self.categories == "SS")),
+            plot=1,
+            along="x",
+        )

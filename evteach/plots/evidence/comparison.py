@@ -1,0 +1,47 @@
+"""One comparison: its resamples, and its interval over the thresholds."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from evteach.evidence import Comparison, SamplingDistribution, density
+from evteach.evidence.intervals import quantiles
+from evteach.plots.evidence.bands import draw_intervals, evidence_axis, name_sides
+from evteach.plots.style import INK, SKY, TRUTH, draw
+
+
+@draw.register
+def draw_comparison(
+    result: Comparison,
+    ax: Axes,
+    *,
+    truth: SamplingDistribution | None = None,
+    include: ArrayLike = (),
+) -> None:
+    """A known `truth` is drawn over the resamples. The axis also makes room for `include`."""
+    settings, finite = result.settings, result.replicates[np.isfinite(result.replicates)]
+    shown = [*quantiles(finite, [0.005, 0.995]), result.evidence, *result.interval]
+    top = name_sides(ax, result.reference, result.alternative)
+    evidence_axis(ax, np.append(shown, include), settings.strong, settings.marginal, top=top)
+
+    low, high = quantiles(finite, [0.001, 0.999]) if len(finite) else (0, 0)
+    edges = np.linspace(low, max(high, low + 1), 41)
+    heights = np.histogram(finite, edges)[0] / np.diff(edges) / max(len(finite), 1)
+    grid = np.linspace(*ax.get_xlim(), 300)
+    curve = density(truth.values if truth else [], grid)
+    peak = max(heights.max(), curve.max()) or 1
+    ax.fill_between(
+        edges,
+        np.append(heights, 0) / peak,
+        step="post",
+        color=SKY,
+        linewidth=0,
+        alpha=0.8,
+        label="Resamples",
+    )
+    label = f"{100 * result.confidence_level:.6g}% interval"
+    draw_intervals(ax, result.evidence, result.interval, -0.12, label=label)
+    if truth:
+        ax.plot(grid, curve / peak, **TRUTH, label="New studies")
+        ax.axvline(truth.expected, ymax=top, color=INK, linewidth=1.5, label="Expected")
+    ax.set(ylim=(-0.24, 1.28), yticks=[], title=str(result.verdict).capitalize())

@@ -1,0 +1,80 @@
+"""Both fits, their residuals, and the rows that matter most."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from evteach import checks, words
+from evteach.evidence import Diagnosis
+from evteach.plots.evidence.bands import BACKING, shorten
+from evteach.plots.style import BLUE, GUIDE, INK, RED, TRUTH, draw
+
+_MOST = 2000  # points; more would only hide one another
+
+
+@draw.register
+def draw_diagnosis(result: Diagnosis, ax: Axes, *, view: str = "influence") -> None:
+    """`view` is "influence", "fits" or "residuals"."""
+    checks.one_of("view", view, ("influence", "fits", "residuals"))
+    order, n = result.order, len(result.rows)
+    rows = np.union1d(order[: _MOST // 10], np.arange(0, n, 1 + n // _MOST))
+    if view == "influence":
+        _draw_influence(result, ax, rows, order[0])
+    else:
+        _draw_fits(result, ax, rows, view)
+    if len(rows) < n:
+        ax.set_xlabel(f"{ax.get_xlabel()} ({len(rows):,} of {n:,} rows shown)")
+
+
+def _draw_influence(result: Diagnosis, ax: Axes, rows: np.ndarray, first: int) -> None:
+    known = np.append(result.without[np.isfinite(result.without)], [0, result.evidence])
+    margin = 0.12 * np.ptp(known) or 1
+    low, high = known.min() - margin, known.max() + margin
+    without = result.without.clip(low + margin / 2, high - margin / 2)
+    ax.axhline(0, **GUIDE)
+    ax.axhline(result.evidence, **TRUTH, linewidth=1.5, zorder=3, label="All rows")
+    ax.plot(rows + 1, without[rows], "o", color=BLUE, markersize=5, alpha=0.6, label="One left out")
+    ax.plot(first + 1, without[first], "D", color=RED)
+    side = 1 if first < len(without) / 2 else -1
+    ax.annotate(
+        f"Row {shorten(str(result.rows[first]), 20)}: {words.number(result.without[first])}",
+        (first + 1, without[first]),
+        (10 * side, 0),
+        textcoords="offset points",
+        ha="left" if side > 0 else "right",
+        va="center",
+        color=INK,
+        bbox=BACKING,
+    )
+    ax.set(
+        xlim=(-0.02 * len(without), 1.02 * len(without) + 1),
+        ylim=(low, high),
+        title="The rows that matter most",
+    )
+    ax.set(xlabel="Rows, in order", ylabel="Evidence ΔSIC")
+
+
+def _draw_fits(result: Diagnosis, ax: Axes, rows: np.ndarray, view: str) -> None:
+    looks = (result.reference, "o", BLUE), (result.alternative, "x", RED)
+    for fitted, residuals, (label, marker, color) in zip(
+        result.fitted, result.residuals, looks, strict=True
+    ):
+        y = result.response if view == "fits" else residuals
+        # A label that starts with an underscore, as a model code may, is left out of legends.
+        ax.plot(
+            fitted[rows],
+            y[rows],
+            marker,
+            color=color,
+            markersize=5,
+            alpha=0.6,
+            label=f" {shorten(label, 36)}",
+        )
+    name = shorten(result.response_name, 24)
+    if view == "fits":
+        ends = [result.fitted.min(), result.fitted.max()]
+        ax.plot(ends, ends, **GUIDE)
+        ax.set(ylabel=f"Observed {name}", title="Fits")
+    else:
+        ax.axhline(0, **GUIDE)
+        ax.set(ylabel="Residual", title="Residuals")
+    ax.set_xlabel(f"Fitted {name}")

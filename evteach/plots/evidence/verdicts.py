@@ -1,0 +1,57 @@
+"""Many studies at once, each in the color and shape of its category."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from evteach.evidence import SIX_CATEGORIES
+from evteach.plots.evidence.bands import draw_intervals
+from evteach.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
+
+LOOKS = {
+    "SS": (BLUE, "o"),
+    "SI": (ORANGE, "s"),
+    "WS": (GREEN, "D"),
+    "WI": (GREY, "^"),
+    "MI": (PURPLE, "P"),
+    "MS": (RED, "X"),
+}
+
+
+def draw_stack(
+    ax: Axes, studies: np.ndarray, categories: np.ndarray, *, of: int, marked: int
+) -> None:
+    """Studies 1, 2, ... as rows of (evidence, low, high), from the top, with room for `of`."""
+    if marked <= of:
+        ax.axhspan(marked - 0.5, marked + 0.5, color=ORANGE, alpha=0.2, linewidth=0)
+        edge = ax.get_yaxis_transform()
+        ax.plot(0.99, marked, "<", color=INK, transform=edge, clip_on=False)
+    evidence, intervals = studies[:, 0], studies[:, 1:]
+    for category, (color, marker) in LOOKS.items():
+        if len(rows := np.flatnonzero(categories == category)):
+            size = min(1, (8 / of) ** 0.6)
+            draw_intervals(
+                ax, evidence[rows], intervals[rows], rows + 1, size=size, color=color, marker=marker
+            )
+    margin = 0.5 + of / 60
+    ax.set_ylim(of + margin, 1 - margin)
+
+
+def draw_tally(ax: Axes, categories: np.ndarray, kinds: Sequence[str], *, of: int) -> None:
+    """How many of `of` studies are of each kind. It doubles as the key to the stack."""
+    counts = [int(np.sum(categories == kind)) for kind in kinds]
+    bars = [[(0, row), (count, row)] for row, count in enumerate(counts)]
+    colors = [LOOKS[kind][0] for kind in kinds]
+    ax.add_collection(
+        LineCollection(bars, colors=colors, linewidths=11, capstyle="butt"), autolim=False
+    )
+    for row, (kind, count) in enumerate(zip(kinds, counts, strict=True)):
+        color, marker = LOOKS[kind]
+        ax.plot(-0.05 * of, row - 0.07 * len(kinds), marker, color=color)
+        name = f"{SIX_CATEGORIES[kind].capitalize()}: {count}"
+        ax.text(0, row - 0.07 * len(kinds), name, va="center", color=INK, fontsize=12)
+    ax.set(xlim=(-0.1 * of, of), ylim=(len(kinds) - 0.7, -0.7), yticks=[], xlabel="Studies")
+    ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    ax.spines["left"].set_visible(False)

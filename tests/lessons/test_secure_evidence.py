@@ -1,0 +1,72 @@
+"""Lesson 04: its surprise, its seats, and the numbers in its prose."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import evteach as ev
+from evteach.lessons.secure_evidence import LESSON
+
+
+def preset(name, **changes):
+    return LESSON.run(**{**LESSON.presets[name], **changes})
+
+
+def test_half_are_strong_and_a_quarter_of_those_secure():
+    counts = Counter(preset("Strong, not secure").categories)
+    strong = counts["SS"] + counts["SI"]
+    assert strong / counts.total() == pytest.approx(0.5, abs=0.04)
+    assert counts["SS"] / strong == pytest.approx(0.25, abs=0.04)
+
+
+def test_more_data_make_three_in_four_secure():
+    assert np.mean(preset("More data").categories == "SS") == pytest.approx(0.75, abs=0.04)
+
+
+@pytest.mark.parametrize("method", ["percentile", "calibrated"])
+def test_the_class_sees_each_seat_as_its_owner_does(method):
+    settings = {"n": 50, "method": method, "resamples": 100}
+    room = LESSON.run(show="class", seats=5, seat=2, reveal=True, **settings).results
+    for seat, theirs in enumerate(room, 1):
+        (mine,) = LESSON.run(show="many", seat=seat, **settings).results
+        assert (mine.evidence, mine.interval) == (theirs.evidence, theirs.interval)
+        assert LESSON.run(show="one", seat=seat, **settings).observed == pytest.approx(
+            mine.evidence
+        )
+
+
+def test_seat_three():
+    view = preset("My interval", reveal=True)
+    (result,) = view.results
+    assert np.round([result.evidence, *result.interval], 1).tolist() == [9, -1.6, 24.8]
+    assert str(result.verdict) == "strong but insecure"
+    assert round(view.truth.expected) == 8
+
+
+def test_a_resample_leaves_out_37_percent():
+    counts, _ = ev.resample_rows(
+        ev.Process().columns(200, rng=1), "__WXYQ", "___XYQ", n_resamples=500, rng=1
+    )
+    assert round(100 * np.mean(counts == 0)) == 37
+
+
+def test_only_the_truth_shows_who_was_misled():
+    assert Counter(preset("Misled").categories) == {"WI": 57, "MI": 2, "MS": 1}
+    assert Counter(preset("Misled", reveal=False).categories) == {"WI": 57, "SI": 2, "SS": 1}
+
+
+def test_the_seven_kinds_are_the_papers():
+    assert " ".join(preset("The worst case").categories) == "SS SI WI MI MS WI WI"
+    assert " ".join(preset("The worst case", reveal=False).categories) == "SS SI WI SI SS WI WI"
+
+
+def test_the_reference_is_always_the_better_model():
+    assert {ev.Process().direction(*contrast) for contrast in ev.CONTRASTS.values()} == {1}
+
+
+def test_more_resamples_leave_the_interval_as_long():
+    few, many = (
+        np.ptp(preset("My interval", resamples=k).results[0].interval) for k in (1000, 5000)
+    )
+    assert many == pytest.approx(few, rel=0.08)

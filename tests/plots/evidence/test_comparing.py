@@ -1,0 +1,59 @@
+"""The pictures of comparisons, rankings and diagnoses."""
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+import evteach as ev
+
+
+def drawn(result, **options):
+    ax = result.plot(Figure().add_subplot(), **options)
+    FigureCanvasAgg(ax.figure).draw()
+    return ax
+
+
+def test_a_comparison_shows_its_interval_and_the_thresholds():
+    result = ev.compare(ev.Process().columns(200, rng=1), "__WXYQ", "__W_YQ", strong=10, rng=1)
+    ax = drawn(result)
+    bar, dot = ax.lines[-2:]
+    assert (*bar.get_xdata()[:2], *dot.get_xdata()) == (*result.interval, result.evidence)
+    assert ax.get_xlim()[0] < -10 and ax.get_xlim()[1] > result.interval[1]
+    assert "Within ±10" in ax.get_legend_handles_labels()[1]
+
+
+@pytest.mark.parametrize("n", [6, 9])
+def test_an_endless_interval_runs_off_the_plot(n):
+    result = ev.compare(ev.Process().columns(n, rng=1), "__WXYQ", "___XYQ", rng=1)
+    ax = drawn(result)
+    assert result.interval[1] == np.inf
+    assert ax.get_xlim()[1] < ax.lines[-2].get_xdata()[1] < np.inf
+
+
+def test_a_ranking_says_how_many_models_it_leaves_out():
+    codes = {code for contrast in ev.CONTRASTS.values() for code in contrast} | {"______", "U_____"}
+    ax = drawn(ev.rank(ev.Process().columns(60, rng=1), sorted(codes), n_resamples=50, rng=1))
+    assert len(ax.texts) == 10
+    assert f"{len(codes) - 11} worse" in ax.get_xlabel()
+
+
+@pytest.mark.parametrize("view", ["influence", "fits", "residuals"])
+def test_a_large_diagnosis_is_thinned_and_keeps_its_worst_row(view):
+    data = ev.Process().columns(10_000, rng=1)
+    data["R"][4321], data["W"][4321] = 30, 9
+    result = ev.diagnose(data, "__WXYQ", "___XYQ")
+    ax = drawn(result, view=view)
+    points = max((line.get_ydata() for line in ax.lines), key=len)
+    worst = {"influence": result.without, "fits": result.response, "residuals": result.residuals[0]}
+    assert len(points) < 2500 and worst[view][4321] in points
+    assert len(ax.get_legend().get_texts()) == 2
+
+
+def test_names_are_not_read_as_mathematics():
+    name = r"$\oops{$"
+    data = dict(zip([name, "x"], np.random.default_rng(1).normal(size=(2, 30)), strict=True))
+    models = ev.Regression(name, ["x"]), ev.Regression(name)
+    assert any(name in text.get_text() for text in drawn(ev.compare(data, *models)).texts)
+    assert name in drawn(ev.rank(data, models)).get_title("left")
+    assert name in drawn(ev.diagnose(data, *models), view="fits").get_xlabel()
