@@ -1,5 +1,6 @@
 """Evidence where the truth is known: the simulations of Taper, Lele, Ponciano and Dennis."""
 
+from evteach.evidence.simulation.case import StudyCase
 from evteach.evidence.simulation.categories import (
     SIX_CATEGORIES,
     THREE_CATEGORIES,
@@ -7,13 +8,11 @@ from evteach.evidence.simulation.categories import (
     three_categories,
 )
 from evteach.evidence.simulation.contrasts import CONTRASTS, PAPER_CONTRASTS, Contrast
+from evteach.evidence.simulation.ladder import Convergence, convergence
 from evteach.evidence.simulation.process import Process
-from evteach.evidence.simulation.sampling import (
-    Convergence,
-    SamplingDistribution,
-    convergence,
-    sampling_distribution,
-)
+from evteach.evidence.simulation.results import Study
+from evteach.evidence.simulation.sampling import SamplingDistribution, sampling_distribution
+from evteach.evidence.simulation.studying import study
 
 __all__ = [
     "CONTRASTS",
@@ -24,8 +23,11 @@ __all__ = [
     "Convergence",
     "Process",
     "SamplingDistribution",
+    "Study",
+    "StudyCase",
     "convergence",
     "sampling_distribution",
     "six_categories",
+    "study",
     "three_categories",
 ]

@@ -4,7 +4,7 @@ import math
 import reprlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.polynomial import hermite_e, legendre
@@ -53,7 +53,7 @@ class Process:
     q: float = -0.15
     sigma: float = 1.0
     correlation: float = 0.0
-    errors: Literal["normal", "heavy", "unequal"] = "normal"
+    errors: str = "normal"
     uniform_y: bool = False
 
     def __post_init__(self) -> None:

@@ -1,14 +1,15 @@
 """The truth that the bootstrap aims at: how evidence varies over new data sets."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evteach import checks, words
-from evteach.errors import InputError
+from evteach.evidence.codes import code_predictors
 from evteach.evidence.design import blocks
 from evteach.evidence.least_squares import Array, evidence_from_sic, sic_from_grams
 from evteach.evidence.simulation.averages import average, root_mean_square
@@ -25,7 +26,7 @@ from evteach.evidence.verdicts import STRONG, check_thresholds
 from evteach.result import Result
 from evteach.steps import Steps, stepwise
 
-MOST_DATASETS = 10_000_000
+_MOST_DATASETS = 10_000_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,7 +65,7 @@ class SamplingDistribution(Result):
     def reliability_error(self) -> float:
         return float(average(self._correct)[1])
 
-    @property
+    @cached_property
     def direction(self) -> int:
         """The sign of correct evidence."""
         return self.process.direction(*self.contrast)
@@ -73,6 +74,16 @@ class SamplingDistribution(Result):
     def limit(self) -> float:
         """What the evidence per observation tends to as n grows."""
         return self.process.evidence_per_observation(*self.contrast)
+
+    @property
+    def ceiling(self) -> float:
+        """The most that the evidence can be: q ln n if the alternative only adds q terms."""
+        return _ceiling(self.contrast.reference, self.contrast.alternative, self.n)
+
+    @property
+    def floor(self) -> float:
+        """The least that it can be: -q ln n if the reference only adds q terms."""
+        return -_ceiling(self.contrast.alternative, self.contrast.reference, self.n)
 
     @property
     def _correct(self) -> NDArray[np.bool_]:
@@ -109,6 +120,12 @@ class SamplingDistribution(Result):
         return facts | {"Evidence per observation, in the limit": words.number(self.limit)}
 
 
+def _ceiling(reference: str, alternative: str, n: int) -> float:
+    """A model with more terms never fits worse, so all that can count against it is its penalty."""
+    ours, theirs = set(code_predictors(reference)), set(code_predictors(alternative))
+    return len(theirs - ours) * math.log(n) if ours < theirs else math.inf
+
+
 @stepwise
 def sampling_distribution(
     process: Process,
@@ -127,7 +144,7 @@ def sampling_distribution(
     """
     process, contrast = checked_process(process), checked_contrast(reference, alternative)
     n = checks.count("n", n, at_least=fewest_rows([contrast]), at_most=MOST_ROWS)
-    values = np.empty(checks.count("n_datasets", n_datasets, at_least=2, at_most=MOST_DATASETS))
+    values = np.empty(checks.count("n_datasets", n_datasets, at_least=2, at_most=_MOST_DATASETS))
     for batch, evidence in simulate(process, [contrast], n, len(values), checks.generator(rng)):
         values[batch] = evidence[0]
         yield (
@@ -144,81 +161,3 @@ def simulate(
     for batch in blocks(total, batch_size(process, n)):
         grams = draw_grams(process, n, batch.stop - batch.start, rng)
         yield batch, evidence_from_sic(sic_from_grams(grams, models, n), pairs)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Convergence(Result):
-    """The sampling distributions of one contrast's evidence at a ladder of sample sizes."""
-
-    distributions: tuple[SamplingDistribution, ...]
-
-    @property
-    def n(self) -> NDArray[np.int64]:
-        return np.array([each.n for each in self.distributions])
-
-    @property
-    def expected(self) -> Array:
-        return np.array([each.expected for each in self.distributions])
-
-    @property
-    def sd(self) -> Array:
-        return np.array([each.sd for each in self.distributions])
-
-    @property
-    def reliability(self) -> Array:
-        return np.array([each.reliability for each in self.distributions])
-
-    @property
-    def limit(self) -> float:
-        """What `expected / n` tends to."""
-        return self.distributions[0].limit
-
-    def __str__(self) -> str:
-        first, last = self.distributions[0], self.distributions[-1]
-        return (
-            f"From {first.n:,} to {last.n:,} rows, the standard deviation of the evidence for "
-            f"{first.contrast} goes from {words.number(first.sd)} to {words.number(last.sd)}, and "
-            f"its mean from {words.number(first.expected)} to {words.number(last.expected)}. "
-            f"The evidence per observation tends to {words.number(self.limit)}."
-        )
-
-    def facts(self) -> dict[str, str]:
-        return {
-            f"Mean (SD) at n = {n:,}": f"{words.number(mean)} ({words.number(sd)})"
-            for n, mean, sd in zip(self.n, self.expected, self.sd, strict=True)
-        }
-
-
-@stepwise
-def convergence(
-    process: Process,
-    reference: str,
-    alternative: str,
-    *,
-    sizes: Sequence[int] = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000),
-    n_datasets: int = 2000,
-    rng: checks.Seed = None,
-) -> Steps[Convergence]:
-    """The sampling distribution at each of several sample sizes, from the smallest up.
-
-    >>> ladder = convergence(Process(), "__WXYQ", "__WX__", rng=1)
-    >>> print((ladder.expected / ladder.n)[-1].round(2), round(ladder.limit, 2))
-    0.26 0.26
-    """
-    ladder = checked_sizes(sizes, [checked_contrast(reference, alternative)])
-    rng = checks.generator(rng)
-    done: tuple[SamplingDistribution, ...] = ()
-    for place, n in enumerate(ladder):
-        for share, latest in sampling_distribution.steps(
-            process, reference, alternative, n=n, n_datasets=n_datasets, rng=rng
-        ):
-            yield (place + share) / len(ladder), Convergence((*done, latest))
-        done = (*done, latest)
-
-
-def checked_sizes(sizes: Any, contrasts: Sequence[Contrast]) -> list[int]:
-    """Sample sizes at which all the contrasts can be fitted, in increasing order."""
-    ladder = checks.counts("sizes", sizes, at_least=fewest_rows(contrasts), at_most=MOST_ROWS)
-    if not ladder.size:
-        raise InputError("sizes must hold at least one sample size; got none.")
-    return np.unique(ladder).tolist()

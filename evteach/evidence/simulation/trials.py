@@ -1,0 +1,131 @@
+"""The unit of work in a study: draw a few data sets, and bootstrap each as a researcher would."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evteach.evidence import intervals
+from evteach.evidence.bootstrap import Inner, Resamples
+from evteach.evidence.design import Design, blocks
+from evteach.evidence.least_squares import Array
+from evteach.evidence.settings import METHODS, Settings
+from evteach.evidence.simulation.contrasts import Contrast, shared_models
+from evteach.evidence.simulation.process import Process
+from evteach.evidence.simulation.sampling import simulate
+from evteach.steps import finish
+
+Findings = dict[str, Array]
+"""What the bootstrap found, by name. Each array starts with the axes (data sets, contrasts).
+
+The names of estimates start with what they estimate: "evidence" or "reliability".
+"""
+
+_STEP = 1_500_000  # work in a task, in resampled rows: about 10 ms
+_FIT = 40  # the work of fitting a contrast to one resample
+_SET_UP = 100_000  # the work of starting a bootstrap
+_DATA, _TRUTH = len(METHODS), len(METHODS) + 1  # random streams, after one for each method
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Some data sets of n rows: what each method found, and their share of the truth's values."""
+
+    n: int
+    findings: Mapping[str, Findings]
+    truth: Array
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that fixes a study's numbers. Every data set has random streams of its own."""
+
+    process: Process
+    sizes: Sequence[int]
+    contrasts: Mapping[str, Contrast]
+    methods: Mapping[str, Settings]
+    n_datasets: int
+    n_truth: int
+    seed: int
+
+    def tasks(self) -> list[tuple[int, slice]]:
+        """Pairs of a size and some of its data sets, in an order that advances all sizes alike."""
+        tasks = [
+            (n, datasets)
+            for n in self.sizes
+            for datasets in blocks(self.n_datasets, _STEP // self._work(n))
+        ]
+        return sorted(tasks, key=lambda task: task[1].start)
+
+    def run(self, task: tuple[int, slice]) -> Trials:
+        """Carry out one task."""
+        n, datasets = task
+        contrasts = list(self.contrasts.values())
+        models, pairs = shared_models(contrasts)
+        used = sorted(set().union(*models))
+        models = [tuple(map(used.index, model)) for model in models]
+
+        resamples: dict[str, list[Resamples]] = {method: [] for method in self.methods}
+        for dataset in range(datasets.start, datasets.stop):
+            columns = self.process.draw(1, n, self._rng(n, dataset, _DATA))[0]
+            design = Design.of(columns[used], models)
+            for method, settings in self.methods.items():
+                rng = self._rng(n, dataset, METHODS.index(method))
+                resamples[method].append(finish(settings.resample(design, pairs, rng)))
+
+        start, stop = (k * self.n_truth // self.n_datasets for k in (datasets.start, datasets.stop))
+        truth = simulate(self.process, contrasts, n, stop - start, self._rng(n, start, _TRUTH))
+        findings = {
+            method: _findings(resamples[method], settings, self._directions)
+            for method, settings in self.methods.items()
+        }
+        return Trials(n, findings, np.hstack([evidence for _, evidence in truth]))
+
+    @cached_property
+    def _directions(self) -> Array:
+        return np.array([self.process.direction(*pair) for pair in self.contrasts.values()])
+
+    def _rng(self, *key: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
+
+    def _work(self, n: int) -> int:
+        """A rough measure of the work of one data set."""
+        fit = _FIT * len(self.contrasts)
+        work = 15 * _FIT * self.n_truth // self.n_datasets
+        for method, settings in self.methods.items():
+            each = settings.n_inner * (n // 4 + fit) if method == "calibrated" else n + fit
+            work += _SET_UP + settings.n_resamples * each
+        return work
+
+
+def _findings(resamples: Sequence[Resamples], settings: Settings, directions: Array) -> Findings:
+    """Reduce each data set's resamples to what a researcher would report."""
+    observed = np.array([each.observed for each in resamples])
+    replicates = np.array([each.replicates for each in resamples])
+    level, inners = settings.confidence_level, [each.inner for each in resamples if each.inner]
+    perfect, drawn = np.sum(~np.isfinite(replicates), axis=-1), settings.n_resamples
+    found = {}
+    if inners:
+        tallies = [(i.at_or_below, i.positive, i.infinite, i.undefined) for i in inners]
+        inner = Inner(settings.n_inner, *np.stack(tallies, axis=1))
+        levels = intervals.calibrated_levels(inner, level)
+        edge = intervals.at_edge(levels, drawn, inner.size)
+        perfect = perfect + np.sum(inner.infinite + inner.undefined, axis=-1)
+        drawn *= 1 + inner.size
+        shares, found["bounds"] = intervals.global_reliability(replicates, inner, directions, level)
+    else:
+        levels = np.broadcast_to(intervals.tails(level), (*observed.shape, 2))
+        edge = intervals.at_edge(levels, drawn, drawn)
+        shares = {"first level": intervals.reliability(replicates, directions)}
+    estimates = {
+        "evidence": intervals.expected_evidence(observed, replicates),
+        "reliability": shares,
+    }
+    return {
+        "interval": intervals.quantiles(replicates, levels),
+        "at edge": edge.any(axis=-1) * 1.0,
+        "perfect fits": perfect / drawn,
+        **{f"{of} {name}": value for of in estimates for name, value in estimates[of].items()},
+        **found,
+    }
