@@ -5,8 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,11 +25,12 @@ class Server:
     url: str
     process: subprocess.Popen[str]
     banner: str = ""
+    folder: str = ""
 
     def page(self, where: str) -> str:
         """The address of ``10-bias`` or ``10-bias?n=5``."""
         name, mark, query = where.partition("?")
-        return f"{self.url}voila/render/{name}.ipynb{mark}{query}"
+        return f"{self.url}voila/render/{self.folder}{name}.ipynb{mark}{query}"
 
     def family(self) -> list[psutil.Process]:
         """The server and every process under it."""
@@ -38,6 +40,28 @@ class Server:
     def kernels(self) -> list[psutil.Process]:
         """The launcher's kernels, preheated or in use: the children of its fork server."""
         return [kernel for child in self.family()[0].children() for kernel in child.children()]
+
+    def kernel(self, identity: str) -> psutil.Process:
+        """The process of one kernel, found by the sockets that carry its id."""
+        for kernel in self.kernels():
+            with suppress(psutil.NoSuchProcess):
+                if any(identity in socket.laddr for socket in kernel.net_connections("unix")):
+                    return kernel
+        raise LookupError(identity)
+
+    def wait_until_quiet(self) -> None:
+        """Wait until preheating is over, which shows as a second and a half with little work."""
+        before = -1.0
+        while (used := self._seconds_used()) - before > 0.15:
+            before = used
+            time.sleep(1.5)
+
+    def _seconds_used(self) -> float:
+        total = 0.0
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:2])
+        return total
 
 
 @contextmanager

@@ -7,6 +7,7 @@ neighboring lessons and the thumbnail for the start page.
 import sys
 
 import nbformat
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from nbclient import NotebookClient
 from PIL import Image
 
@@ -41,11 +42,11 @@ def neighbors(page: str) -> nbformat.NotebookNode:
 
 def write_thumbnail(page: str) -> None:
     lesson = lessons.load(page)
-    canvas = lesson.figure(lesson.run()).canvas
+    canvas = FigureCanvasAgg(lesson.figure(lesson.run()))
     canvas.draw()
     image = Image.frombytes("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
     image.thumbnail((640, 640), Image.Resampling.LANCZOS)
-    image.convert("RGB").save(lessons.NOTEBOOKS / "thumbnails" / f"{page}.webp", quality=80)
+    image.convert("RGB").quantize(64).save(lessons.NOTEBOOKS / "thumbnails" / f"{page}.png")
 
 
 def refresh(page: str) -> None:

@@ -1,6 +1,6 @@
 """Quick frames: the data are painted over a stored picture of the axes, labels and legend."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -12,70 +12,63 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from evteach.plots.layout import Cell, Layout
+from evteach.plots.layout import Cell, Layout, arrange, blank, tick_labels
 from evteach.plots.style import STYLE
 
-_STORED_PIXELS = 2_500_000
+_BACKGROUNDS = 16
+"""How many to keep at scale 1, where each takes about a megabyte."""
 
 
 class Canvas:
-    """One figure, kept from frame to frame, with `scale` pixels to each of the layout's."""
+    """One figure, kept from frame to frame, with `scale` pixels to each of a layout's."""
 
-    def __init__(self, layout: Layout, widths: tuple[float, ...], scale: int = 1) -> None:
-        self._agg = FigureCanvasAgg(Figure(dpi=100 * scale))
-        with mpl.rc_context(STYLE):
-            self._cells = layout.divide(self._agg.figure, widths)
-        self.axes = [cell.ax for cell in self._cells]
+    def __init__(self, scale: int = 1) -> None:
         self._scale = scale
+        self._figure = Figure(dpi=100 * scale)
+        self._agg = FigureCanvasAgg(self._figure)
         self._backgrounds: dict[Hashable, tuple[Bbox, Any]] = {}
-        self._capacity = max(len(widths), _STORED_PIXELS * len(widths) // self._pixels[..., 0].size)
 
-    def paint(self, draw: Callable[..., None]) -> Image.Image:
-        """Replace the data with what ``draw(*axes)`` adds, and return the picture."""
+    def paint(
+        self, draw: Callable[..., None], layout: Layout, widths: Sequence[float]
+    ) -> Image.Image:
+        """The picture that ``draw(*axes)`` makes."""
         with mpl.rc_context(STYLE):
-            for ax in self.axes:
-                for artist in _data(ax):
-                    artist.remove()
-                ax.containers.clear()
-                ax.ignore_existing_data_limits = True
-            draw(*self.axes)
-            for pixels in [self._background(cell) for cell in self._cells]:
+            cells = layout.divide(self._figure, widths)
+            for _ in cells[len(self._figure.axes) :]:
+                self._figure.add_axes((0, 0, 1, 1))
+            axes = list(map(blank, self._figure.axes, cells))
+            draw(*axes)
+            for pixels in list(map(self._background, axes, cells)):
                 self._agg.restore_region(pixels)
-            for ax in self.axes:
+            for ax in axes:
                 for artist in sorted(_data(ax), key=Artist.get_zorder):
                     ax.draw_artist(artist)
-        height, width, _ = self._pixels.shape
-        return Image.frombytes("RGB", (width, height), self._agg.buffer_rgba(), "raw", "RGBX")
+        rgba = self._agg.buffer_rgba()
+        return Image.frombytes("RGB", rgba.shape[1::-1], rgba, "raw", "RGBX")
 
-    @property
-    def _pixels(self) -> np.ndarray:
-        return np.asarray(self._agg.get_renderer().buffer_rgba())
-
-    def _background(self, cell: Cell) -> Any:
+    def _background(self, ax: Axes, cell: Cell) -> Any:
         """The cell without its data, drawn anew only if it has not been seen lately."""
-        key = _appearance(cell.ax)
+        key = cell, self._figure.bbox.height, _appearance(ax)
         stored = self._backgrounds.pop(key, None)
-        position, pixels = stored or self._draw_background(cell)
-        self._backgrounds[key] = position, pixels
-        if len(self._backgrounds) > self._capacity:
+        position, pixels = self._backgrounds[key] = stored or self._draw_background(ax, cell)
+        if len(self._backgrounds) * self._scale**2 > _BACKGROUNDS:
             del self._backgrounds[next(iter(self._backgrounds))]
-        if not np.array_equal(position, cell.ax.get_position(original=True)):
-            cell.ax.set_position(position)
-        cell.ax.apply_aspect()
+        ax.set_position(position)
+        ax.apply_aspect()
         return pixels
 
-    def _draw_background(self, cell: Cell) -> tuple[Bbox, Any]:
-        cell.ax.legend_ = None
-        cell.arrange()
-        shown = [artist for artist in _data(cell.ax) if artist.get_visible()]
-        self._pixels[:] = 255
+    def _draw_background(self, ax: Axes, cell: Cell) -> tuple[Bbox, Any]:
+        arrange(ax, cell)
+        renderer = self._agg.get_renderer()
+        np.asarray(renderer.buffer_rgba()).fill(255)
+        shown = [artist for artist in _data(ax) if artist.get_visible()]
         for artist in shown:
             artist.set_visible(False)
-        cell.ax.draw(self._agg.get_renderer())
+        ax.draw(renderer)
         for artist in shown:
             artist.set_visible(True)
-        region = Bbox(cell.box.get_points() * self._scale)
-        return cell.ax.get_position(original=True), self._agg.copy_from_bbox(region)
+        region = Bbox.from_bounds(*(self._scale * length for length in cell))
+        return ax.get_position(original=True), self._agg.copy_from_bbox(region)
 
 
 def _data(ax: Axes) -> list[Artist]:
@@ -86,12 +79,10 @@ def _data(ax: Axes) -> list[Artist]:
 
 def _appearance(ax: Axes) -> Hashable:
     """All that decides how the axes look without their data."""
-
-    def of(axis: Any) -> Hashable:
-        ticks = axis.get_majorticklocs()
-        labels = axis.get_major_formatter().format_ticks(ticks)
-        return (axis.get_scale(), axis.get_label_text(), *ticks, *labels)
-
-    limits = ax.get_xlim(), ax.get_ylim()
-    legend = tuple(ax.get_legend_handles_labels()[1])
-    return ax, limits, ax.axison, ax.get_title("left"), legend, of(ax.xaxis), of(ax.yaxis)
+    frame = ax.get_xlim(), ax.get_ylim(), ax.axison, ax.get_aspect(), ax.get_title("left")
+    scales = [
+        (axis.get_scale(), axis.get_label_text(), *axis.get_majorticklocs(), *tick_labels(axis))
+        for axis in (ax.xaxis, ax.yaxis)
+    ]
+    spines = [spine.get_visible() for spine in ax.spines.values()]
+    return *frame, *scales, *spines, *ax.get_legend_handles_labels()[1]

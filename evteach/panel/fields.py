@@ -1,6 +1,7 @@
 """The widgets for each kind of control. They hold no state: they ask for a change and are shown."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import singledispatch
 from typing import Any, Protocol
@@ -98,7 +99,7 @@ class SliderField(NumberField):
         stops = self.control.values(state)
         self.handle.max = max(1, len(stops) - 1)
         self.handle.disabled = len(stops) == 1
-        self.handle.value = min(range(len(stops)), key=lambda at: abs(stops[at] - value))
+        self.handle.value = bisect_left(stops, value)
 
     def attributes(self, state: State) -> Attributes:
         text, stops = self.control.text, self.control.values(state)

@@ -175,7 +175,7 @@ class Panel(w.Box, Generic[R]):
         )
         numeric = asked and isinstance(self._guessed, float)
         self.picture.guess = (asked, self._guessed) if numeric else None  # type: ignore[assignment]
-        self.picture.show(self.result, self.lesson.scene(self.state))
+        self.picture.show(self.result)
         self.summary.say(self.lesson.explain(self.result))
         self._notes.say("\n".join(self.lesson.notes(self.result)) if self.lesson.notes else "")
         if asked and self._veiled:

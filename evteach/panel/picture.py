@@ -1,8 +1,7 @@
 """The picture: small quick frames while a control moves, and a sharp one at rest."""
 
 import io
-from collections.abc import Hashable
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import ipywidgets as w
@@ -14,7 +13,7 @@ from evteach.lessons.kit import Guess, Lesson
 from evteach.panel.canvas import Canvas
 from evteach.panel.overlays import Ghost, draw_guess
 from evteach.panel.widgets import make
-from evteach.plots.layout import WIDE, Layout
+from evteach.plots.layout import WIDE
 from evteach.plots.style import STYLE
 
 R = TypeVar("R")
@@ -35,11 +34,11 @@ class Picture(Generic[R]):
         self.guess: tuple[Guess, float] | None = None
         self._lesson = lesson
         self._quality = 60
-        self._canvas = lru_cache(maxsize=3)(_new_canvas)
+        self._canvas = cache(Canvas)
 
-    def show(self, result: R, scene: Hashable) -> None:
-        """Send a quick frame. Frames of one `scene` reuse the same axes."""
-        self._result, self._scene = result, scene
+    def show(self, result: R) -> None:
+        """Send a quick frame."""
+        self._result = result
         self._frame = self._paint(1)
         data = _webp(self._frame, quality=self._quality)
         while len(data) > _FRAME_BYTES and self._quality > 5:
@@ -65,8 +64,8 @@ class Picture(Generic[R]):
         return file.getvalue()
 
     def _paint(self, scale: int) -> Image.Image:
-        canvas = self._canvas(self.layout, self._lesson.columns(self._result), scale, self._scene)
-        return canvas.paint(partial(self._draw, self._result))
+        draw, widths = partial(self._draw, self._result), self._lesson.columns(self._result)
+        return self._canvas(scale).paint(draw, self.layout, widths)
 
     def _draw(self, result: R, *axes: Axes) -> None:
         self._lesson.draw(result, *axes)
@@ -75,10 +74,6 @@ class Picture(Generic[R]):
         if self.guess:
             asked, value = self.guess
             draw_guess(axes[asked.plot], asked.along, value)
-
-
-def _new_canvas(layout: Layout, widths: tuple[float, ...], scale: int, scene: Hashable) -> Canvas:
-    return Canvas(layout, widths, scale)
 
 
 def _webp(frame: Image.Image, **options: Any) -> bytes:

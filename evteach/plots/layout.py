@@ -7,64 +7,27 @@ Lengths are in pixels at 100 dots an inch.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.ticker import MaxNLocator
 
-from evteach.plots.style import add_legend
+from evteach.plots.style import STYLE, add_legend, text_width
+
+_POINT = 100 / 72
+_LINE, _TICK, _RIGHT = 21, 10, 32  # a line of text, a tick with its gap, and the right margin
 
 
-@dataclass(frozen=True)
-class Cell:
-    """An axes and its share of the figure."""
+class Cell(NamedTuple):
+    """A plot's share of the figure, from the lower left."""
 
-    ax: Axes
-    box: Bbox
-
-    def arrange(self) -> None:
-        """Add the legend, and leave just room for it, the title and the labels."""
-        ax, (x, y, width, height) = self.ax, self.box.bounds
-        # Margins come in steps, so that a plot stays put when its tick labels change a little.
-        left = max(20, -(-(self._overhang("y") + 4) // 22) * 22)
-        bottom, right = self._overhang("x") + 6, 32
-        self._place(x + left, y + bottom, width - left - right, height - bottom)
-        add_legend(ax, room=(width - left - 4) * 0.72)
-        title = ax.set_title(
-            ax.get_title("left"), loc="left", y=1, pad=self._legend_height() * 0.72
-        )
-        self._shrink(title, width - left - 4)
-        self._shrink(ax.xaxis.label, width - left + right - 8)
-        top = self._legend_height() + (26 if title.get_text() else 4)
-        self._place(x + left, y + bottom, width - left - right, height - bottom - top)
-        self._shrink(ax.yaxis.label, height - top - bottom + 2 * min(top - 26, bottom))
-
-    @property
-    def _scale(self) -> float:
-        return self.ax.figure.dpi / 100
-
-    def _place(self, x: float, y: float, width: float, height: float) -> None:
-        across, up = (side / self._scale for side in self.ax.figure.bbox.size)
-        self.ax.set_position((x / across, y / up, width / across, height / up))
-
-    def _overhang(self, which: str) -> float:
-        """How far the ticks and label of an axis reach out from the plot."""
-        axis = self.ax.xaxis if which == "x" else self.ax.yaxis
-        axis.label.set_fontsize("medium")
-        box = axis.get_tightbbox() if self.ax.axison else None
-        side = 1 if which == "x" else 0
-        return round((self.ax.bbox.min[side] - box.min[side]) / self._scale) if box else 0
-
-    def _legend_height(self) -> float:
-        legend = self.ax.get_legend()
-        return 14 + round(legend.get_window_extent().height / self._scale) if legend else 10
-
-    def _shrink(self, text: Text, room: float) -> None:
-        length = max(text.get_window_extent().size) / self._scale
-        if length > room > 0:
-            text.set_fontsize(float(text.get_fontsize()) * room / length)
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -76,26 +39,88 @@ class Layout:
     stacked: bool = False
 
     def divide(self, figure: Figure, widths: Sequence[float]) -> list[Cell]:
-        """Size the figure, and give it an empty axes for each of the relative `widths`."""
+        """Size the figure, and cut it into a cell for each of the relative `widths`."""
+        rows = len(widths) if self.stacked else 1
+        figure.set_size_inches(self.width / 100, rows * self.height / 100)
         if self.stacked:
-            floors = [self.height * row for row in reversed(range(len(widths)))]
-            boxes = [Bbox.from_bounds(0, y, self.width, self.height) for y in floors]
-        else:
-            edges = [round(self.width * x / sum(widths)) for x in accumulate(widths, initial=0.0)]
-            boxes = [Bbox.from_extents(a, 0, b, self.height) for a, b in pairwise(edges)]
-        if not hasattr(figure.canvas, "get_renderer"):  # text is measured on a canvas
-            FigureCanvasAgg(figure)
-        figure.clear()
-        figure.set_size_inches(self.width / 100, boxes[0].y1 / 100)
-        cells = [Cell(figure.add_axes((0, 0, 1, 1)), box) for box in boxes]
-        for cell in cells:
-            # The same ticks whatever the margins come to, which depend on the ticks.
-            cell.ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
-            x, y, width, height = cell.box.bounds
-            cell._place(x + 66, y + 52, width - 92, height - 110)
-        return cells
+            return [Cell(0, self.height * k, self.width, self.height) for k in range(rows)][::-1]
+        edges = [round(self.width * x / sum(widths)) for x in accumulate(widths, initial=0.0)]
+        return [Cell(left, 0, right - left, self.height) for left, right in pairwise(edges)]
 
 
 WIDE = Layout(968, 424)
 LARGE_TYPE = Layout(820, 400)
 NARROW = Layout(410, 340, stacked=True)
+
+
+def blank(ax: Axes, cell: Cell) -> Axes:
+    """Undo all that a drawing function may set. It is far quicker than new or cleared axes."""
+    for artist in (*ax.lines, *ax.collections, *ax.patches, *ax.texts, *ax.images, *ax.artists):
+        artist.remove()
+    ax.containers.clear()
+    ax.legend_ = None
+    ax.relim()
+    for axis, set_scale in ((ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)):
+        set_scale("linear")
+        # The ticks must not depend on the margins, since the margins depend on the ticks.
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        axis.set_label_text("")
+    ax.set_xlim(0, 1, auto=True)
+    ax.set_ylim(0, 1, auto=True)
+    ax.set_title("", loc="left")
+    ax.set_aspect("auto")
+    ax.set_axis_on()
+    for side, spine in ax.spines.items():
+        spine.set_visible(side in ("left", "bottom"))
+    _place(ax, cell.x + 66, cell.y + 52, cell.width - 66 - _RIGHT, cell.height - 110)
+    return ax
+
+
+def arrange(ax: Axes, cell: Cell) -> None:
+    """Add the legend, and leave just room for it, the title and the labels."""
+    x_ticks, y_ticks = (tick_labels(axis) if ax.axison else () for axis in (ax.xaxis, ax.yaxis))
+    below = max((_TICK + _height(label) - 3 for label in x_ticks), default=0)
+    size = STYLE["ytick.labelsize"]
+    beside = max((_TICK + _POINT * text_width(label, size) for label in y_ticks), default=0)
+    bottom = below + _height(ax.get_xlabel()) + 8
+    # The left margin comes in steps, so that a plot stays put when its ticks change a little.
+    left = int(beside + _height(ax.get_ylabel()) + 8) // 22 * 22 + 22
+
+    across = cell.width - left - 4
+    legend = add_legend(ax, room=across / _POINT)
+    title = ax.set_title(ax.get_title("left"), loc="left", y=1, pad=legend)
+    top = round(legend * _POINT) + _height(title.get_text()) + 3
+    width, height = cell.width - left - _RIGHT, cell.height - bottom - top
+    _place(ax, cell.x + left, cell.y + bottom, width, height)
+    ax.xaxis.set_label_coords(0.5, -(below + 5) / height)
+    ax.yaxis.set_label_coords(-(beside + 6) / width, 0.5)
+    _fit(title, "axes.titlesize", across)
+    _fit(ax.xaxis.label, "axes.labelsize", width + 2 * min(left, _RIGHT) - 4)
+    _fit(ax.yaxis.label, "axes.labelsize", height + 2 * min(top, bottom) - 4)
+
+
+def tick_labels(axis: Axis) -> tuple[str, ...]:
+    """The labels of the ticks that are in view."""
+    low, high = sorted(axis.get_view_interval())
+    ticks = axis.get_majorticklocs()
+    labels = axis.get_major_formatter().format_ticks(list(ticks))
+    slack = 1e-9 * (high - low)
+    return tuple(
+        s for at, s in zip(ticks, labels, strict=True) if low - slack <= at <= high + slack
+    )
+
+
+def _height(text: str) -> int:
+    return _LINE * len(text.splitlines())
+
+
+def _place(ax: Axes, x: float, y: float, width: float, height: float) -> None:
+    across, up = (100 * side / ax.figure.dpi for side in ax.figure.bbox.size)
+    ax.set_position((x / across, y / up, width / across, height / up))
+
+
+def _fit(text: Text, setting: str, room: float) -> None:
+    """Give a text its usual size, or less if it would be longer than `room`."""
+    size = STYLE[setting]
+    length = 1.02 * _POINT * text_width(text.get_text(), size, text.get_fontweight())
+    text.set_fontsize(size * room / max(length, room))

@@ -1,10 +1,13 @@
 """The one style: Okabe and Ito's colors, each backed by its own dashes, and large type."""
 
 import math
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from evteach import words
@@ -61,22 +64,33 @@ def draw(result: object, ax: Axes, **options: Any) -> None:
     raise TypeError(f"There is no picture for a {type(result).__name__}.")
 
 
-def add_legend(ax: Axes, room: float | None = None) -> None:
+def add_legend(ax: Axes, room: float | None = None) -> float:
     """Put the labelled artists in a legend between the title and the plot, where it hides nothing.
 
     Drawing functions only label their artists; whoever owns the figure calls this. The legend takes
-    as few rows as fit in `room` points, or in the width of the plot.
+    as few rows as fit in `room` points, or in the width of the plot. Returns its height in points.
     """
     handles, labels = ax.get_legend_handles_labels()
-    if not handles:
-        return
-    room = room or ax.bbox.width / ax.figure.dpi * 72
-    for columns in range(len(labels), 0, -1):
-        legend = ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
-        box = legend.get_window_extent()
-        if box.width / ax.figure.dpi * 72 <= room:
-            break
-    ax.set_title(ax.get_title("left"), loc="left", y=1, pad=box.height / ax.figure.dpi * 72 + 11)
+    height = 7.0
+    if handles:
+        room = room or ax.bbox.width / ax.figure.dpi * 72
+        size = STYLE["legend.fontsize"]
+        widths = [text_width(label, size) + 3.1 * size for label in labels]  # with handle and gaps
+        for columns in range(len(labels), 0, -1):
+            if sum(map(max, np.array_split(widths, columns))) - size <= room:
+                break
+        ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
+        height += 2 + 1.25 * size * math.ceil(len(labels) / columns)
+    ax.set_title(ax.get_title("left"), loc="left", y=1, pad=height)
+    return height
+
+
+@lru_cache(maxsize=2000)
+def text_width(text: str, size: float, weight: str = "normal") -> float:
+    """The width in points of the longest line of a text."""
+    font = FontProperties(size=size, weight=weight)
+    measure = text_to_path.get_text_width_height_descent
+    return max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
 
 
 def snap(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:

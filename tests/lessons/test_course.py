@@ -57,8 +57,12 @@ def result_within(lesson, state, steps):
     return [result for _, result in (taken[:1] + taken[1:][-1:])]
 
 
+def paint(canvas, lesson, result):
+    return np.asarray(canvas.paint(partial(lesson.draw, result), WIDE, lesson.columns(result)))
+
+
 def test_every_setting_gives_a_picture_a_sentence_and_a_link(page):
-    lesson, canvases = lessons.load(page), {}
+    lesson, canvas = lessons.load(page), Canvas()
     states = [*presets(lesson), *ends(lesson), *at_random(lesson, 6)]
     for state in {repr(state): state for state in states}.values():
         query = write_query(lesson, state, {"guess": True})
@@ -70,23 +74,18 @@ def test_every_setting_gives_a_picture_a_sentence_and_a_link(page):
             assert not re.search(r"\b(nan|inf)\b", sentence + guess.prompt), (query, sentence)
             assert guess.answer in guess.options if guess.options else not np.isnan(guess.answer)
             assert guess.plot < len(lesson.columns(result))
-            key = lesson.columns(result), lesson.scene(state)
-            canvas = canvases.get(key) or canvases.setdefault(key, Canvas(WIDE, key[0]))
-            assert np.asarray(canvas.paint(partial(lesson.draw, result))).std() > 5, query
+            assert paint(canvas, lesson, result).std() > 5, query
         rows = list(csv.reader(io.StringIO(to_csv(lesson.table(result)))))
         assert len(rows) > 1 and "nan" not in {cell for row in rows for cell in row}, query
 
 
 def test_quick_frames_equal_fresh_ones(page):
-    """Nothing of one slider position is left over in the frame for the next."""
-    lesson = lessons.load(page)
-    states = [s for s in ends(lesson) if lesson.scene(s) == lesson.scene(lesson.defaults)]
-    widths = lesson.columns(lesson.run())
-    kept = Canvas(WIDE, widths)
-    for state in [*states[:4], lesson.defaults]:
-        draw = partial(lesson.draw, result_within(lesson, state, 10)[-1])
-        quick, fresh = (np.asarray(c.paint(draw), int) for c in (kept, Canvas(WIDE, widths)))
-        assert np.abs(quick - fresh).max() == 0, write_query(lesson, state, {})
+    """Nothing of one setting is left over in the frame for the next."""
+    lesson, kept = lessons.load(page), Canvas()
+    for state in [*presets(lesson), *at_random(lesson, 2), lesson.defaults]:
+        result = result_within(lesson, state, 10)[-1]
+        quick, fresh = (paint(canvas, lesson, result) for canvas in (kept, Canvas()))
+        assert np.array_equal(quick, fresh), write_query(lesson, state, {})
 
 
 def test_presets_fit_every_screen_and_their_code_reproduces_them(page, capsys, monkeypatch):

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Copy each notebook and thumbnail that the folder lacks."""
     notebooks = [f"{page}.ipynb" for page in lessons.PAGES]
-    thumbnails = [f"thumbnails/{page}.webp" for page in lessons.COURSE]
+    thumbnails = [f"thumbnails/{page}.png" for page in lessons.COURSE]
     (args.folder / "thumbnails").mkdir(parents=True, exist_ok=True)
     missing = [n for n in notebooks + thumbnails if not (args.folder / n).exists()]
     for name in missing:

@@ -59,15 +59,15 @@ def _view(lesson: Lesson[Any], name: str, settings: State) -> View:
     result, file = lesson.run(**settings), io.BytesIO()
     lesson.figure(result).savefig(file, format="png", dpi=150)
     query = write_query(lesson, lesson.settle(settings), {})
-    return View(name, query, lesson.explain(result), _embedded(file.getvalue(), "png"))
+    return View(name, query, lesson.explain(result), _embedded(file.getvalue()))
 
 
 def _render(template: str, **facts: Any) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(markdown=_markdown, **facts)
 
 
-def _embedded(image: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{b64encode(image).decode()}"
+def _embedded(png: bytes) -> str:
+    return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
 def _markdown(source: str) -> Markup:
@@ -81,8 +81,11 @@ class _Offline(mistune.HTMLRenderer):
         static = re.sub(r"\.ipynb.*", ".html", url).replace(lessons.START, "index")
         return super().link(text, static, title)
 
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return super().image(text, _embedded((lessons.NOTEBOOKS / url).read_bytes(), "webp"), title)
+    def inline_html(self, html: str) -> str:
+        def embed(found: re.Match[str]) -> str:
+            return _embedded((lessons.NOTEBOOKS / found[0]).read_bytes())
+
+        return re.sub(r"thumbnails/[\w-]+\.png", embed, html)
 
     def inline_math(self, text: str) -> str:
         return convert(text)

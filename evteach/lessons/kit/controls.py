@@ -4,6 +4,7 @@ import math
 import re
 import reprlib
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
@@ -85,7 +86,7 @@ class Slider(Control):
 
     def values(self, state: State) -> Sequence[float]:
         top = self._top(state)
-        return [*(stop for stop in self._stops if stop < top), self.kind(top)]
+        return [*self._stops[: bisect_left(self._stops, top)], self.kind(top)]
 
     def follow(self, value: float, state: State) -> float:
         return self.kind(min(value, self._top(state)))

@@ -10,10 +10,10 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from evteach import checks
-from evteach.lessons.kit.controls import Control, Slider, State
+from evteach.lessons.kit.controls import Control, State
 from evteach.lessons.kit.sheet import Block
 from evteach.lessons.kit.teaching import Guess, Question
-from evteach.plots.layout import WIDE, Layout
+from evteach.plots.layout import WIDE, Layout, arrange, blank
 from evteach.plots.style import STYLE
 from evteach.steps import Steps, finish
 
@@ -83,11 +83,6 @@ class Lesson(Generic[R]):
         """The relative widths of the plots that show `result`."""
         return tuple(self.widths(result) if callable(self.widths) else self.widths)
 
-    def scene(self, state: State) -> tuple[str, ...]:
-        """The settings that may change what the axes mean: all but the sliders."""
-        controls = self.controls.items()
-        return tuple(c.source(state[name]) for name, c in controls if not isinstance(c, Slider))
-
     def figure(
         self,
         result: R,
@@ -100,9 +95,10 @@ class Lesson(Generic[R]):
         with mpl.rc_context(STYLE):
             figure = figure or Figure()
             cells = layout.divide(figure, self.columns(result))
-            (draw or self.draw)(result, *(cell.ax for cell in cells))
-            for cell in cells:
-                cell.arrange()
+            axes = [blank(figure.add_axes((0, 0, 1, 1)), cell) for cell in cells]
+            (draw or self.draw)(result, *axes)
+            for ax, cell in zip(axes, cells, strict=True):
+                arrange(ax, cell)
         return figure
 
     @cached_property

@@ -1,0 +1,87 @@
+"""Would another simple bootstrap interval cover better than the percentile one?
+
+``python tools/interval_remedies.py`` tries each on the paper's 44 cases, under the paper's process
+and three harder ones, and prints the table in docs/study.md. It takes a few minutes.
+"""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import evteach as ev
+from evteach.evidence.bootstrap import bootstrap
+from evteach.evidence.design import Design
+from evteach.evidence.intervals import percentile_interval, quantiles, tails
+from evteach.evidence.least_squares import Array, evidence_from_sic
+from evteach.evidence.simulation.contrasts import shared_models
+from evteach.evidence.simulation.sampling import simulate
+from evteach.evidence.simulation.studying import PAPER_SIZES
+from evteach.evidence.simulation.workers import spread
+
+PROCESSES = {
+    "Table 1": ev.Process(),
+    "t(5) errors": ev.Process(errors="heavy"),
+    "Unequal variances": ev.Process(errors="unequal"),
+    "Correlation 0.7": ev.Process(correlation=0.7),
+}
+CONTRASTS = list(ev.PAPER_CONTRASTS.values())
+MODELS, PAIRS = shared_models(CONTRASTS)
+LEVEL, DATASETS = 0.9, 2000
+Z = stats.norm.ppf(tails(LEVEL))
+
+
+def candidates(design: Design, rng: np.random.Generator) -> dict[str, Array]:
+    """Each kind of interval for each contrast, from the same resamples."""
+    n, resamples = design.n, bootstrap(design, PAIRS, 2000, rng)
+    observed, replicates = resamples.observed[:, None], resamples.replicates
+    percentile = percentile_interval(replicates, LEVEL)
+    finite = np.isfinite(replicates)
+
+    rows = design.products(slice(0, n)).T
+    jackknife = evidence_from_sic(design.sic(rows.sum(axis=1)[:, None] - rows)[0], PAIRS)
+    influence = jackknife.mean(axis=1, keepdims=True) - jackknife
+    skew = (np.sum(influence**3, axis=1) / np.sum(influence**2, axis=1) ** 1.5)[:, None]
+    bias = stats.norm.ppf(np.mean(replicates < observed, axis=1).clip(1e-4, 1 - 1e-4))[:, None]
+
+    expanded = stats.t.ppf(tails(LEVEL), n - 1) * np.sqrt(n / (n - 1))
+    accelerated = bias + (bias + Z) / (1 - skew / 6 * (bias + Z))
+    return {
+        "Percentile": percentile,
+        "Expanded percentile": quantiles(replicates, stats.norm.cdf(expanded)),
+        "Bias-corrected (BC)": quantiles(replicates, stats.norm.cdf(2 * bias + Z)),
+        "Accelerated (BCa)": quantiles(replicates, stats.norm.cdf(accelerated)),
+        "Basic": 2 * observed - percentile[:, ::-1],
+        "Normal": observed + Z * replicates.std(axis=1, keepdims=True, where=finite),
+        "Percentile at 93%": percentile_interval(replicates, 0.93),
+    }
+
+
+def score(task: tuple[str, int]) -> pd.DataFrame:
+    """The coverage and mean length of each kind of interval, for one process and size."""
+    name, n = task
+    process, rng = PROCESSES[name], np.random.default_rng([n, list(PROCESSES).index(name)])
+    truth = np.hstack([values for _, values in simulate(process, CONTRASTS, n, 50_000, rng)])
+    expected = truth.mean(axis=1)
+    found = [
+        candidates(Design.of(process.draw(1, n, rng)[0], MODELS), rng) for _ in range(DATASETS)
+    ]
+    tables = []
+    for kind in found[0]:
+        low, high = np.array([each[kind] for each in found]).transpose(2, 0, 1)
+        table = {"process": name, "n": n, "contrast": list(ev.PAPER_CONTRASTS), "interval": kind}
+        table["coverage"] = np.mean((low <= expected) & (expected <= high), axis=0)
+        table["length"] = np.mean(high - low, axis=0, where=np.isfinite(high - low))
+        tables.append(pd.DataFrame(table))
+    return pd.concat(tables)
+
+
+if __name__ == "__main__":
+    cases = pd.concat(spread(score, list(product(PROCESSES, PAPER_SIZES)), workers=-1))
+    worst = cases.pivot_table("coverage", "interval", "process", "min", sort=False)
+    lengths = cases.pivot(index=["process", "n", "contrast"], columns="interval", values="length")
+    worst["Length"] = lengths.div(lengths["Percentile"], axis=0).mean()
+    print(worst.round(3).to_string(), end="\n\n")
+    default = cases[cases.interval == "Percentile"].sort_values("coverage")
+    print(default.groupby("process", sort=False).head(2).round(3).to_string(index=False))
