@@ -88,7 +88,7 @@ def _restore(text: str) -> str:
 
 def _plain(piece: re.Match[str], columns: Collection[str]) -> str:
     """A piece of a formula with awkward names replaced, and ^ as a power, not Python's xor."""
-    name, word = piece["quoted"] or piece["patsy"], piece["word"]
+    name, word = piece["patsy"] or piece["quoted"], piece["word"]
     if word and not word[0].isdigit() and (word in columns or not word.isascii()):
         name = word
     if name is None:

@@ -73,8 +73,9 @@ def _draw_fits(result: Diagnosis, ax: Axes, rows: np.ndarray, view: str) -> None
     if view == "fits":
         ends = [result.fitted.min(), result.fitted.max()]
         ax.plot(ends, ends, **GUIDE)
-        ax.set(ylabel=f"Observed {name}", title="Fits")
+        ax.set_ylabel(f"Observed {name}", parse_math=False)
+        ax.set_title("Fits")
     else:
         ax.axhline(0, **GUIDE)
         ax.set(ylabel="Residual", title="Residuals")
-    ax.set_xlabel(f"Fitted {name}")
+    ax.set_xlabel(f"Fitted {name}", parse_math=False)

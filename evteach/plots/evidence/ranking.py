@@ -42,7 +42,8 @@ def draw_ranking(result: Ranking, ax: Axes) -> None:
             bbox=BACKING,
         )
     hidden = len(result.comparisons) - len(shown)
-    ax.set(ylim=(len(shown) - 0.6, -0.8), yticks=[], title=f"Best: {shorten(result.best, 52)}")
+    ax.set(ylim=(len(shown) - 0.6, -0.8), yticks=[])
+    ax.set_title(f"Best: {shorten(result.best, 52)}", parse_math=False)
     ax.set_xlabel(
         "Evidence for the best, ΔSIC" + (f" ({hidden} worse not shown)" if hidden else "")
     )

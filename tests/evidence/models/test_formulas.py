@@ -144,6 +144,7 @@ def test_a_structured_model_reads_no_name_as_code(data, name):
         ("y ~ x ~ z", "formula"),
         ("y ~ x**z", "formula"),
         ("y ~ `x", "formula"),
+        ("y ~ I(``)", "no column ''"),
         ("x + z", "formula"),
         (None, "formula"),
         ("y ~ nope(x)", "nope"),
