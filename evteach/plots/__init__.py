@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from evteach.plots import analysis, belief, evidence  # noqa: F401  (they register their pictures)
 from evteach.plots.style import STYLE, add_legend, draw
@@ -18,4 +19,6 @@ def plot(result: object, ax: Axes | None = None, **options: Any) -> Axes:
             _, ax = plt.subplots(figsize=(7.5, 4.5), layout="constrained")
         draw(result, ax, **options)
         add_legend(ax)
+    for text in ax.findobj(Text):  # a user's axes were made outside the style
+        text.set_parse_math(False)
     return ax

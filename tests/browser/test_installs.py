@@ -1,0 +1,148 @@
+"""The package in clean environments: from a wheel, from a git URL, and as Binder runs it."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tools.drive import Server, launcher
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd=None):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def uv(*arguments, cwd=None):
+    run(sys.executable, "-m", "uv", "-q", *arguments, cwd=cwd)
+
+
+def environment(folder, *requirements, cwd=None):
+    """The ``bin`` folder of a new environment that holds `requirements` and nothing else."""
+    uv("venv", "--python", sys.executable, folder / "env")
+    uv("pip", "install", "--python", folder / "env", *requirements, cwd=cwd)
+    return folder / "env" / "bin"
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A git repository of the work tree as it is now."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.org")
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):
+        run(*git, *step, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_serves_from_outside_the_checkout(visit, repository, tmp_path, source):
+    requirement = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        uv("build", "--out-dir", tmp_path, cwd=repository)  # the wheel is built from the sdist
+        (requirement,) = tmp_path.glob("*.whl")
+    programs = environment(tmp_path, requirement)
+    with launcher(command=[programs / "evteach"], cwd=tmp_path) as server:
+        tab = visit("10-bias?n=54", on=server)
+        expect(tab.summary).to_contain_text("a study of 54")
+        tab.close()
+    assert "51.9" in run(
+        programs / "evteach",
+        "compare",
+        "engel",
+        "foodexp ~ income + I(income**2)",
+        "foodexp ~ income",
+    )
+
+
+@pytest.fixture(scope="module")
+def binder(repository, tmp_path_factory):
+    """JupyterLab under a base URL, with Voila as its extension and the repository as its root."""
+    home = tmp_path_factory.mktemp("binder")
+    assert (repository / "binder/runtime.txt").read_text().startswith("python-3.")
+    programs = environment(home, "-r", "binder/requirements.txt", cwd=repository)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = {
+        "HOME": str(home),
+        "PATH": f"{programs}:{os.defpath}",
+        "BINDER_REQUEST": "v2/gh/owner/repo/main",
+    }
+    subprocess.run(["binder/postBuild"], cwd=repository, env=variables, check=True)
+    command = ["binder/start", "jupyter-lab", "--no-browser", "--allow-root", f"--port={port}"]
+    command += ["--ServerApp.base_url=/user/class/", "--IdentityProvider.token=secret"]
+    command += ["--LabApp.news_url=None", "--ServerApp.log_level=ERROR"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with subprocess.Popen(command, cwd=repository, env=variables, text=True) as process:
+        server = Server(f"http://127.0.0.1:{port}/user/class/", process, folder="notebooks/")
+        try:
+            wait_for(lambda: kernels(server) == [])
+            yield server
+        finally:
+            process.terminate()
+
+
+def kernels(server):
+    try:
+        return json.load(urllib.request.urlopen(f"{server.url}api/kernels?token=secret"))
+    except OSError:
+        return None
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_binder_follows_links_and_ends_the_kernels_it_leaves(visit, binder):
+    tab = visit("00-start?token=secret", on=binder)
+    tab.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 100)")
+    tab.page.locator("td a[href$='10-bias.ipynb']").first.click()
+    tab.page.wait_for_url("**/user/class/voila/render/notebooks/10-bias.ipynb")
+    tab.wait().type("n", 54)
+    expect(tab.summary).to_contain_text("a study of 54")
+
+    tab.button("Copy link").click()
+    link = tab.page.locator(".evteach-code")
+    expect(link).to_contain_text("https://mybinder.org/v2/gh/owner/repo/main?urlpath=")
+    (path,) = parse_qs(urlsplit(link.inner_text()).query)["urlpath"]
+    tab.page.goto(binder.url + path)
+    expect(tab.wait().summary).to_contain_text("a study of 54")
+
+    tab.page.locator("a[href*='.ipynb']").last.click()
+    expect(tab.page.locator("h1")).to_contain_text("11.")
+    tab.wait().close()
+    wait_for(lambda: kernels(binder) == [])
+
+
+def test_the_panel_works_in_jupyterlab(visit, binder):
+    tab = visit("00-start?token=secret", on=binder)
+    page = tab.page
+    page.goto(f"{binder.url}lab/tree/notebooks/03-convergence.ipynb")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    page.locator(".jp-CodeCell .cm-content").first.click()
+    page.keyboard.press("Control+Enter")
+    expect(tab.summary).to_contain_text("At n = 200 ")
+    tab.type("n", 20_000)
+    expect(page.locator(".evteach-progress")).to_be_visible()
+    tab.type("n", 500)
+    expect(tab.summary).to_contain_text("At n = 500 ")
+    expect(tab.summary).to_contain_text("These 20 studies")
+    expect(tab.picture).to_be_visible()
+    assert "?" not in page.url
+    tab.faults.clear()  # JupyterLab logs errors of its own

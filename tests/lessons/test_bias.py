@@ -1,0 +1,38 @@
+"""Every number in the prose of lesson 10."""
+
+from pytest import approx
+
+from evteach.lessons.bias import LESSON
+
+
+def preset(name, **more):
+    return LESSON.run(**LESSON.presets[name] | more)
+
+
+def biases(view):
+    return view.bias.against, view.bias.in_favor
+
+
+def test_a_prior_trades_one_bias_for_the_other():
+    assert biases(LESSON.run()) == approx((0.0738, 0.3270), abs=5e-5)
+    against, in_favor = biases(preset("Vague prior"))
+    assert (round(against, 4), round(in_favor, 2)) == (0.0005, 0.90)
+    assert round(preset("Tight prior").bias.against, 2) == 0.30
+
+
+def test_only_the_sample_size_lowers_both():
+    assert max(biases(preset("Enough data"))) < 0.05 < max(biases(LESSON.run(n=53)))
+    assert (LESSON.run().design.n, LESSON.run(delta=0.25).design.n) == (54, 257)
+
+
+def test_the_worst_rival_can_be_far_away():
+    bias = preset("In the prior's tail").bias
+    assert (bias.worst_truth, bias.in_favor) == approx((4.2, 1), abs=5e-4)
+
+
+def test_the_shaded_areas_are_the_biases():
+    view = LESSON.run(show="means")
+    _, true, false = LESSON.table(view)
+    step = true["sample mean"][1] - true["sample mean"][0]
+    assert step * true["density"][~true["in favor"]].sum() == approx(view.bias.against, abs=0.005)
+    assert step * false["density"][false["in favor"]].sum() == approx(view.bias.in_favor, abs=0.01)

@@ -1,0 +1,37 @@
+"""The checks on arguments, and numbers in words."""
+
+import math
+
+import pytest
+
+import evteach as ev
+from evteach import checks, words
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        (0, "n must be at least 1; got 0."),
+        (2.5, "n must be a whole number; got 2.5."),
+        (math.nan, "n must be finite (not NaN or infinite); got nan."),
+        ("3", "n must be numeric; got '3'."),
+        (None, "n must be numeric; got None."),
+        ([1, 2], "n must be a single number; got [1, 2]."),
+    ],
+)
+def test_an_error_names_the_argument_the_rule_and_the_value(value, message):
+    with pytest.raises(ev.InputError) as caught:
+        checks.count("n", value)
+    assert str(caught.value) == message
+
+
+def test_numbers_in_words():
+    values = [0, 0.07384, -1.5, 99.96, 1097, 2e-9, -math.inf]
+    texts = ["0", "0.0738", "-1.5", "100", "1,097", "2e-09", "-infinity"]
+    assert list(map(words.number, values)) == texts
+
+
+def test_a_percentage_claims_certainty_only_when_it_is_certain():
+    shares = [0, 1e-9, 0.074, 0.996, 0.99999, 1]
+    texts = ["0%", "under 0.001%", "7.4%", "99.6%", "over 99.9%", "100%"]
+    assert list(map(words.percent, shares)) == texts
