@@ -1,0 +1,270 @@
+"""Do the data contradict my model or prior? Evans's two checks, and the repair of a prior."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.belief.events import ratio_text
+from evteach.belief.model_check import LEVEL
+from evteach.lessons.kit import (
+    Block,
+    Choice,
+    Guess,
+    Lesson,
+    LogSlider,
+    Question,
+    Seed,
+    Slider,
+    Tabs,
+    Toggle,
+)
+from evteach.plots.belief.axes import ratio_axis, ratios
+from evteach.plots.style import FIRST, GREEN, GREY, INK, RED, SECOND, SKY, THIRD
+from evteach.words import number
+
+VIEWS = {"checks": "The two checks", "stakes": "What is at stake"}
+ERRORS = {"normal": "Normal, as assumed", "skewed": "Skewed", "wide": "Twice as variable"}
+PRIORS = ((FIRST, "Prior"), (THIRD, "Wider"))
+MEANS = np.linspace(-2, 2, 401)
+
+
+@dataclass(frozen=True)
+class View:
+    """Both checks, and the evidence on one value under each prior: elicited, then repaired."""
+
+    fit: ev.ModelCheck
+    limits: tuple[float, float]
+    checks: list[ev.PriorCheck]
+    evidence: list[ev.Assessment]
+    factor: int
+    show: str
+
+
+def compute(
+    n: Annotated[int, Slider("Sample size n", 8, 200)] = 20,
+    mean: Annotated[float, Slider("Sample mean", -1.8, 1.8, 0.05)] = 1,
+    errors: Annotated[str, Choice("Scatter", ERRORS)] = "normal",
+    seed: Annotated[int, Seed()] = 2,
+    reach: Annotated[float, LogSlider("Elicited range: ±", 0.1, 3, group="model")] = 1.5,
+    repair: Annotated[bool, Toggle("Repair a conflict", group="model")] = False,
+    center: Annotated[float, Slider("Center of the range", -1, 1, 0.05, group="more")] = 0,
+    value: Annotated[float, Slider("Hypothesis μ₀", -1.8, 1.8, 0.05, group="more")] = 0.5,
+    show: Annotated[str, Tabs("Plots", VIEWS)] = "checks",
+) -> View:
+    rng = np.random.default_rng(seed)
+    noise = rng.exponential(size=n) if errors == "skewed" else rng.normal(size=n)
+    data = mean + (noise - noise.mean()) * (2 if errors == "wide" else 1)
+
+    limits = center - reach, center + reach
+    model = ev.NormalMean.elicit(*limits, sigma=1, certainty=0.99)
+    fit, checks, factor = ev.check_model(model, data), [ev.prior_conflict(model, data)], 1
+    if repair and (mended := ev.repair_prior(model, data)).after and mended.factor > 1:
+        checks, factor = [mended.before, mended.after], mended.factor
+    evidence = [ev.infer(check.model, data).assess(value) for check in checks]
+    return View(fit, limits, checks, evidence, factor, show)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    if view.show == "checks":
+        _draw_model_check(left, view.fit)
+        _draw_prior_check(right, view)
+    else:
+        _draw_beliefs(left, view)
+        _draw_ratios(right, view)
+
+
+def _draw_model_check(ax: Axes, fit: ev.ModelCheck) -> None:
+    expected, seen = (values - fit.observations.mean() for values in fit.normal_scores)
+    ax.plot([-3, 3], [-3, 3], color=GREY, linewidth=1.5, label="Model")
+    ax.plot(expected, seen.clip(-4.4, 4.4), "o", color=INK, ms=8, alpha=0.7, mew=0, label="Data")
+    _stamp_check(ax, 0, fit.probability)
+    ax.set(xlim=(-3, 3), ylim=(-4.5, 4.5), xlabel="Expected residual", ylabel="Observed residual")
+    ax.set_title(f"1. The model {'passes' if fit.probability > LEVEL else 'fails'}")
+
+
+def _draw_prior_check(ax: Axes, view: View) -> None:
+    """The shaded tails hold the sample means that are no more probable than the observed one."""
+    curves = [check.curve() for check in view.checks]
+    peak, last = curves[0].height.max(), curves[-1]
+    for row, (curve, (style, label)) in enumerate(zip(curves, PRIORS, strict=False)):
+        ax.plot(np.r_[-99, curve.x, 99], np.r_[0, curve.height / peak, 0], **style, label=label)
+        if view.fit.probability > LEVEL:
+            _stamp_check(ax, row, view.checks[row].probability)
+    ax.fill_between(last.x, last.height / peak, where=last.in_tail, color=RED, alpha=0.45, lw=0)
+    ax.plot([last.observed] * 2, [0, 1], **SECOND, label="Observed")
+    ax.plot(view.limits, [-0.06] * 2, color=SKY, linewidth=8, solid_capstyle="butt", label="Range")
+    ax.set(xlim=MEANS[[0, -1]], ylim=(-0.12, 1.3), yticks=[])
+    ax.set(xlabel="Sample mean", ylabel="Prior predictive density")
+    if view.fit.probability <= LEVEL:
+        ax.set_title("2. The prior must wait")
+    elif view.factor > 1:
+        ax.set_title("2. The wider prior passes")
+    else:
+        ax.set_title(f"2. The prior {'passes' if view.checks[0].probability > LEVEL else 'fails'}")
+
+
+def _draw_beliefs(ax: Axes, view: View) -> None:
+    belief, (style, label) = view.evidence[-1].belief, PRIORS[len(view.evidence) - 1]
+    prior, posterior = (np.exp(d.logpdf(MEANS)) for d in (belief.prior, belief.posterior))
+    ax.plot(MEANS, prior / posterior.max(), **style, label=label)
+    ax.plot(MEANS, posterior / posterior.max(), color=INK, label="Posterior")
+    ax.plot([belief.summary.mean] * 2, [0, 1.05], **SECOND, label="Observed")
+    ax.set(xlim=MEANS[[0, -1]], ylim=(0, 1.05), yticks=[], xlabel="Mean μ", ylabel="Density")
+    ax.set_title("Where belief ends up")
+
+
+def _draw_ratios(ax: Axes, view: View) -> None:
+    for row, (evidence, (style, label)) in enumerate(zip(view.evidence, PRIORS, strict=False)):
+        ax.plot(MEANS, ratios(evidence.belief.log_ratio(MEANS)), **style, label=label)
+        at, color = (evidence.value, np.clip(evidence.ratio, 0.01, 1e5)), style["color"]
+        ax.plot(*at, "o", color=color, markersize=12, mec="white", clip_on=False)
+        _stamp(ax, row, f"Ratio {ratio_text(evidence.log_ratio)}", color)
+    ratio_axis(ax, (0.01, 1e5))
+    ax.set(xlim=MEANS[[0, -1]], yticks=[0.01, 1, 100, 10_000], xlabel="Mean μ")
+    ax.set_title("The evidence, with μ₀ marked")
+
+
+def _stamp_check(ax: Axes, row: int, probability: float) -> None:
+    _stamp(ax, row, _p(probability), GREEN if probability > LEVEL else RED)
+
+
+def _stamp(ax: Axes, row: int, text: str, color: str) -> None:
+    ax.text(
+        0.03, 0.92 - row / 11, text, color=color, size=16, weight="bold", transform=ax.transAxes
+    )
+
+
+def _p(probability: float) -> str:
+    return f"p = {number(probability, 2)}" if probability >= 1e-5 else "p < 0.00001"
+
+
+def explain(view: View) -> str:
+    fit, conflict, value = view.fit, view.checks[0].probability, number(view.evidence[0].value)
+    found = [ratio_text(evidence.log_ratio) for evidence in view.evidence]
+    if fit.probability <= LEVEL:
+        part = min(fit.probabilities, key=fit.probabilities.__getitem__)
+        return (
+            f"The {part} of the residuals contradicts the model "
+            f"({_p(fit.probability)}). Stop here: the check of the prior and the ratio both "
+            "assume that the model is right."
+        )
+    if conflict > LEVEL:
+        return (
+            f"The data contradict neither the model ({_p(fit.probability)}) "
+            f"nor the prior ({_p(conflict)}). So go on to the evidence: the ratio at {value} "
+            f"is {found[0]}."
+        )
+    text = f"The model passes, but the prior conflicts with the data ({_p(conflict)}). "
+    if view.factor == 1:
+        return (
+            f"{text}It hardly allowed for such a sample mean, so its ratio of {found[0]} "
+            f"at {value} is not to be trusted."
+        )
+    return (
+        f"{text}With {view.factor:,} times the variance it passes "
+        f"({_p(view.checks[1].probability)}), and the ratio at {value} goes from {found[0]} "
+        f"to {found[1]}."
+    )
+
+
+def table(view: View) -> list[Block]:
+    expected, seen = (values - view.fit.observations.mean() for values in view.fit.normal_scores)
+    blocks: list[Block] = [{"expected residual": expected, "observed residual": seen}]
+    for check, evidence, (_, name) in zip(view.checks, view.evidence, PRIORS, strict=False):
+        curve, belief = check.curve(), evidence.belief
+        blocks += [
+            {"prior": name, "mean": curve.x, "predictive": curve.height, "in tail": curve.in_tail},
+            {
+                "prior": name,
+                "mean": MEANS,
+                "prior density": np.exp(belief.prior.logpdf(MEANS)),
+                "posterior density": np.exp(belief.posterior.logpdf(MEANS)),
+                "log ratio": belief.log_ratio(MEANS),
+            },
+        ]
+    return blocks
+
+
+def guess(view: View) -> Guess:
+    check, (low, high) = view.checks[0], view.limits
+    options = ("Yes, they conflict", "No, the prior allowed for such data")
+    return Guess(
+        f"An expert is 99% sure that the mean lies between {number(low)} and {number(high)}. Then "
+        f"{check.summary.n} observations with standard deviation 1 have a mean of "
+        f"{number(round(check.summary.mean, 9))}. Do the data contradict the expert's prior?",
+        options[check.probability > LEVEL],
+        options=options,
+    )
+
+
+def questions() -> list[Question]:
+    sure = compute(reach=0.2576, repair=True)
+    before, after = (number(evidence.ratio) for evidence in sure.evidence)
+    return [
+        Question(
+            "A colleague says that a prior is an opinion, and that no data can show an opinion to "
+            "be wrong. What do you answer?",
+            right="It predicts the data, and the prediction can fail",
+            why="Model and prior together say which sample means to expect. One far in the tails "
+            "counts against the prior, once the model has passed.",
+            wrong={
+                "True, but the posterior will correct it": "Only slowly. The posterior is a "
+                "compromise, which can lie where neither the prior nor the data put the mean.",
+                "True, so priors should be as vague as possible": "A vague prior escapes conflict "
+                "by predicting nothing, and brings a bias in favor of any hypothesis.",
+            },
+        ),
+        Question(
+            f"With a range of ±0.26 and a sample mean of 1 from 20 observations, the ratio at 0.5 "
+            f"is about {before}. Why is it so large?",
+            right="The prior predicted the data even worse than 0.5 did",
+            why=f"The ratio compares the two predictions. Under the repaired prior it is {after}.",
+            wrong={
+                "The mean is very probably near 0.5": "A ratio is not a probability. Here the "
+                "prior puts the mean near 0 and the data put it near 1.",
+                "0.5 fits the data well": "The sample mean is more than two standard errors from "
+                "0.5. To beat a bad rival is not to be good.",
+            },
+        ),
+        Question(
+            "Both checks give tiny probabilities. What do you change first?",
+            right="The model",
+            why="Its check uses only the residuals, so no prior can be to blame. The check of the "
+            "prior assumes the model, and means little until that is mended.",
+            wrong={
+                "The prior, since it is the subjective part": "The model is a choice too, and no "
+                "prior can change the residuals.",
+                "Neither: center the prior on the sample mean": "That uses the data twice. The "
+                "check could then never fail, and the model would still be wrong.",
+            },
+        ),
+    ]
+
+
+SURE = {"reach": 0.2576}  # a prior standard deviation of 0.1
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "Too sure": SURE,
+        "The damage": {**SURE, "show": "stakes"},
+        "The repair": {**SURE, "repair": True},
+        "After the repair": {**SURE, "repair": True, "show": "stakes"},
+        "Wrong model": {"errors": "skewed", "n": 60},
+    },
+    plan=(
+        (4, "Ask the room for a range that they are 99% sure of. Set it, and read both checks."),
+        (4, "Turn on “Guess first” and click “Too sure”. Then drag the sample mean toward 0."),
+        (4, "Click “The damage”. Ask who believes in 0.5: the expert, the data or neither."),
+        (4, "Click “The repair”, “After the repair” and “Wrong model”."),
+        (5, "Do the exercises together."),
+    ),
+)

@@ -1,0 +1,242 @@
+"""Is evidence the same as probability? Evans's prosecutor, and the part and the whole."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+import evteach as ev
+from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Slider, Tabs
+from evteach.plots.style import BLUE, GREY, INK, ORANGE, RED, SKY
+from evteach.words import counted, number, percent
+
+STORIES = {"suspect": "The suspect", "village": "The suspect's village"}
+VERDICTS = {
+    "in favor": ("evidence in favor", BLUE),
+    "against": ("evidence against", RED),
+    "neither": ("no evidence", GREY),
+}
+PALE = "#C9D1D9"
+
+
+@dataclass(frozen=True)
+class View:
+    """Who lives here, and the evidence on two claims. `village` is 0 when none is shown."""
+
+    population: int
+    with_trait: int
+    village: int
+    claims: dict[str, ev.EventEvidence]
+
+
+def compute(
+    population: Annotated[int, LogSlider("Population N", 100, 1000)] = 300,
+    with_trait: Annotated[int, Slider("With the trait m", 1, 50)] = 10,
+    story: Annotated[str, Tabs("Story", STORIES)] = "suspect",
+    share: Annotated[int, Slider("Village, % of all", 1, 50, when={"story": ["village"]})] = 30,
+) -> View:
+    if story == "suspect":
+        guilt = ev.prosecutor(population=population, with_trait=with_trait)
+        innocence = ev.event_evidence(
+            population=population, event=population - 1, observed=with_trait, both=with_trait - 1
+        )
+        claims = {"Suspect did it": guilt, "Another did it": innocence}
+        return View(population, with_trait, 0, claims)
+    size = round(population * share / 100)  # of whom only the suspect has the trait
+    both = ev.part_and_whole(population=population, with_trait=with_trait, whole=size, part=1)
+    claims = {"Suspect did it": both.part, "A villager did it": both.whole}
+    return View(population, with_trait, size, claims)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    _draw_people(left, view)
+    _draw_claims(right, view.claims)
+
+
+def _draw_people(ax: Axes, view: View) -> None:
+    """One dot a person. The village is those nearest the suspect, who alone has the trait there."""
+    columns = 5 * max(2, round(math.sqrt(1.5 * view.population) / 5))
+    row, column = np.divmod(np.arange(view.population), columns)
+    x, y = (column + 0.5) / columns, 1 - (row + 0.5) / (row[-1] + 1)
+    suspect = np.hypot(x - 0.36, y - 0.5).argmin()
+    nearest = np.hypot(column - column[suspect], row - row[suspect]).argsort(kind="stable")
+    village = nearest[: max(view.village, 1)]
+    anyone = np.random.default_rng(0).permutation(view.population)
+    others = anyone[~np.isin(anyone, village)][: view.with_trait - 1]
+
+    size = 170 / max(columns, 1.15 * row[-1] + 1)
+    ax.plot(x, y, "o", color=PALE, markersize=size, mew=0)
+    if view.village:
+        ax.plot(x[village], y[village], "s", color=SKY, markersize=1.15 * size, mew=0)
+        ax.plot([], [], "s", color=SKY, label="Village")
+    ax.plot(x[others], y[others], "o", color=INK, markersize=max(1.15 * size, 9), mec="white")
+    ax.plot(x[suspect], y[suspect], "*", color=ORANGE, markersize=max(2 * size, 22), mec=INK)
+    ax.plot([], [], "o", color=INK, label="Has trait")
+    ax.plot([], [], "*", color=ORANGE, markersize=15, mec=INK, label="Suspect")
+    ax.set(xlim=(-0.015, 1.015), ylim=(-0.015, 1.015), title="One of these people did it")
+    ax.set_axis_off()
+
+
+def _draw_claims(ax: Axes, claims: dict[str, ev.EventEvidence]) -> None:
+    """Each claim's probability before and after, under the ratio of the two."""
+    bars, colors, ticks = [], [], {}
+    for middle, (name, claim) in zip((1, 3.4), claims.items(), strict=True):
+        verdict, color = VERDICTS[claim.direction]
+        for x, share in ((middle - 0.5, claim.prior), (middle + 0.5, claim.posterior)):
+            bars.append([(x - 0.4, 0), (x - 0.4, share), (x + 0.4, share), (x + 0.4, 0)])
+            ax.text(x, share + 0.02, _percent(share), ha="center", weight="bold")
+        colors += [GREY, color]
+        ratio = f"×{number(claim.ratio)}"
+        ax.text(middle, 1.16, ratio, ha="center", color=color, size=20, weight="bold")
+        ticks |= {middle - 0.5: "Before", middle: f"\n{name}:\n{verdict}", middle + 0.5: "After"}
+    ax.add_collection(PolyCollection(bars, color=colors, linewidth=0), autolim=False)
+    ax.set_xticks(list(ticks), list(ticks.values()))
+    ax.set(xlim=(-0.1, 4.5), ylim=(0, 1.3), yticks=[], ylabel="Probability")
+    ax.set_title("How belief changes")
+
+
+def _percent(share: float) -> str:
+    """With enough digits that the before and after of a near certainty differ."""
+    return f"{number(100 * share, 4 if share > 0.9 else 2)}%"
+
+
+def explain(view: View) -> str:
+    guilt, other = view.claims.values()
+    text = (
+        f"The match is evidence of guilt: it multiplies the probability by {number(guilt.ratio)}, "
+        f"from {_percent(guilt.prior)} to {_percent(guilt.posterior)} (Bayes factor "
+        f"{number(guilt.bayes_factor).replace('infinity', 'infinite')})."
+    )
+    if view.village:
+        reading = {
+            "in favor": "It is also evidence for",
+            "against": "Yet it is evidence against",
+            "neither": "It is no evidence for or against",
+        }[other.direction]
+        return (
+            f"{text} {reading} the claim that someone from the village of {view.village} did "
+            f"it, which goes from {_percent(other.prior)} to {_percent(other.posterior)}."
+        )
+    if view.with_trait == 1:
+        return f"{text} No one else has the trait, so guilt is certain."
+    return (
+        f"{text} Yet it fits {counted(view.with_trait - 1, 'other person', 'other people')} just "
+        f"as well, so the probability that the suspect is innocent is {_percent(other.posterior)}."
+    )
+
+
+def table(view: View) -> list[Block]:
+    return [
+        {
+            "claim": name,
+            "probability before": claim.prior,
+            "probability after": claim.posterior,
+            "ratio": claim.ratio,
+            "Bayes factor": claim.bayes_factor,
+        }
+        for name, claim in view.claims.items()
+    ]
+
+
+def guess(view: View) -> Guess:
+    guilt, other = view.claims.values()
+    crime = (
+        f"One of {view.population:,} people, each as likely as the next, committed a crime. The "
+        f"culprit has a trait found in {percent(view.with_trait / view.population)} of them, and "
+        "so does the suspect."
+    )
+    if view.village:
+        return Guess(
+            f"{crime} No one else in the suspect's village of {view.village:,} has it. What does "
+            "the trait say about the claim that the culprit is from that village?",
+            VERDICTS[other.direction][0].capitalize(),
+            options=[verdict.capitalize() for verdict, _ in VERDICTS.values()],
+        )
+    prompt = f"{crime} What is the probability, as a percentage, that the suspect is guilty?"
+    return Guess(prompt, guilt.posterior, percent=True, plot=1)
+
+
+def questions() -> list[Question]:
+    guilt, innocence = compute(population=1000).claims.values()
+    village = compute(population=1000, story="village").claims["A villager did it"]
+    return [
+        Question(
+            "Of 1,000 people, 10 have the culprit's trait, and the suspect is one of them. With "
+            "nothing else to go on, how probable is guilt?",
+            right=percent(guilt.posterior),
+            why="Ten people fit, and nothing sets the suspect apart from the other nine.",
+            wrong={
+                percent(1 - 1 / guilt.ratio): "That is the prosecutor's fallacy. A match is "
+                "improbable for an innocent person, but there are 999 of those.",
+                percent(guilt.prior): "That was the probability before the trait was known. The "
+                f"match multiplies it by {number(guilt.ratio)}.",
+            },
+        ),
+        Question(
+            f"The defense replies that innocence still has probability "
+            f"{percent(innocence.posterior)}, so the trait is evidence of innocence. Is it?",
+            right="No: it is evidence against innocence",
+            why=f"The trait lowered that probability from {percent(innocence.prior)}. Evidence is "
+            "the change in belief, not the level at which belief ends.",
+            wrong={
+                "Yes: the evidence supports whatever is more probable": "Innocence is probable "
+                "in spite of the trait, because it began so nearly certain.",
+                "It is no evidence either way, since nine others match": "It ruled out 990 people "
+                "and not the suspect. That is evidence, though it is not proof.",
+            },
+        ),
+        Question(
+            f"A laboratory in another country reports a ratio of {number(guilt.ratio)} for its own "
+            "suspect. What is the probability of guilt there?",
+            right="The ratio alone does not say",
+            why="It multiplies the prior probability. One match among 100 people makes guilt "
+            "certain, and ten among 1,000 do not, with the same ratio.",
+            wrong={
+                f"{percent(guilt.posterior)} again": "Only if it began with 1,000 equally likely "
+                "people. The same evidence can end at very different probabilities.",
+                f"Odds of {number(guilt.ratio)} to 1": "A ratio is not odds. "
+                "It is the factor by which the probability grew.",
+            },
+        ),
+        Question(
+            "The suspect is the only one with the trait in a village of 300. Is the trait evidence "
+            "that the culprit comes from that village?",
+            right=f"No: the probability falls from {percent(village.prior)} to "
+            f"{percent(village.posterior)}",
+            why="The trait points to one villager and clears 299. It is rarer in the village than "
+            "in the population, so on balance it points away.",
+            wrong={
+                "Yes: evidence for a part is evidence for the whole": "The whole is always at "
+                "least as probable as the part, but the two need not move the same way.",
+                "It says nothing about the village": "It would say nothing only if the trait "
+                "were just as common there as everywhere, as in a village of 100.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "10 in 1,000": {"population": 1000},
+        "1 in 100": {"population": 100, "with_trait": 1},
+        "A common trait": {"population": 100, "with_trait": 50},
+        "A small village": {"population": 1000, "story": "village", "share": 3},
+        "A large village": {"population": 1000, "story": "village"},
+    },
+    plan=(
+        (4, "Turn on “Guess first” and click “10 in 1,000”. Collect guesses, then reveal."),
+        (4, "Have half the room argue for the prosecution and half for the defense."),
+        (3, "Click “1 in 100”: the same ratio, another probability. Then drag the population."),
+        (5, "Click “A small village”, then “A large village”. Drag its size to find the turn."),
+        (5, "Do the exercises together."),
+    ),
+)

@@ -1,0 +1,223 @@
+"""Evidence for what, against what? Two hypotheses about a coin, and the ratio of their heights."""
+
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Slider, Tabs
+from evteach.plots.style import BLUE, FAINT, GREEN, GREY, INK, RED, log_axis
+from evteach.words import counted, number
+
+SCALES = {"plain": "Ordinary scale", "log": "Logarithmic scale"}
+CHANCES = np.linspace(0, 1, 401)
+FLOOR, REACH = 1e-5, 10_000  # of the logarithmic plot, and of the gauge
+
+View = tuple[ev.LikelihoodRatio, str]
+
+
+def compute(
+    tosses: Annotated[int, Slider("Tosses n", 1, 100)] = 20,
+    heads: Annotated[int, Slider("Heads", 0, 100, at_most="tosses")] = 14,
+    a: Annotated[float, Slider("Hypothesis A", 0.01, 0.99, 0.01, group="model")] = 0.7,
+    b: Annotated[float, Slider("Hypothesis B", 0.01, 0.99, 0.01, group="model")] = 0.5,
+    threshold: Annotated[float, LogSlider("Threshold k", 2, 100, group="view")] = 8,
+    scale: Annotated[str, Tabs("Scale", SCALES)] = "plain",
+) -> View:
+    pair = ev.BernoulliPair(a, b)
+    return ev.likelihood_ratio(pair, total=heads, n=tosses, threshold=threshold), scale
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    evidence, scale = view
+    floor = FLOOR if scale == "log" else 0
+    supported = np.linspace(*evidence.interval(), 101)
+    heights = evidence.likelihood(supported)
+    left.fill_between(
+        supported, floor, heights, color=GREEN, alpha=0.15, lw=0, label="1/k interval"
+    )
+    left.plot(CHANCES, evidence.likelihood(CHANCES), color=INK, label="Likelihood")
+    for name, chance, color in (("B", evidence.pair.second, RED), ("A", evidence.pair.first, BLUE)):
+        height = max(float(evidence.likelihood(chance)), floor)
+        left.plot([0, chance], [height, height], color=color, linewidth=1.5, linestyle=":")
+        left.plot([chance, chance], [floor, height], color=color, lw=4, solid_capstyle="butt")
+        badge = {"boxstyle": "circle,pad=0.22", "facecolor": color, "edgecolor": "white"}
+        left.text(
+            chance, height, name, color="white", weight="bold", ha="center", va="center", bbox=badge
+        )
+    if scale == "log":
+        log_axis(left, "y")
+        left.set_yticks(
+            [1, 0.1, 0.01, 0.001, 1e-4, FLOOR], ["1", "0.1", "0.01", "0.001", "0.0001", "Less"]
+        )
+    left.set(xlim=(0, 1), ylim=(FLOOR / 2, 2) if floor else (-0.06, 1.06))
+    left.set(xlabel="Chance of heads θ", ylabel="Likelihood, relative to the best")
+    left.set_title("How well each predicted the data")
+    _draw_gauge(right, evidence)
+
+
+def _draw_gauge(ax: Axes, evidence: ev.LikelihoodRatio) -> None:
+    """A bar from 1 to the ratio, over the band in which evidence is weak."""
+    k, for_a = evidence.threshold, evidence.log_ratio >= 0
+    tip, color = np.clip(evidence.ratio, 1 / REACH, REACH), BLUE if for_a else RED
+    ax.axhspan(1 / k, k, color=FAINT, zorder=0)
+    ax.plot([0.14, 0.14], [1, tip], color=color, linewidth=24, solid_capstyle="butt")
+    ax.plot([0, 0.28], [1, 1], color=INK, linewidth=1.5)
+    factor = _factor(evidence)
+    reading = number(factor, 3 if factor < 1e6 else 2)
+    ax.text(
+        0.3,
+        tip,
+        reading if for_a or reading == "1" else f"1/{reading}",
+        color=color,
+        size=20 if factor < 1e4 else 14,
+        weight="bold",
+        va="center",
+    )
+    log_axis(ax, "y")
+    ax.set_yticks(
+        [REACH * 4, 1000, 100, 10, 1, 0.1, 0.01, 0.001, 0.25 / REACH],
+        ["For A", "1,000", "100", "10", "1", "1/10", "1/100", "1/1,000", "For B"],
+    )
+    ax.set(xlim=(0, 1), xticks=[], ylim=(0.25 / REACH, REACH * 4), title="Ratio of A to B")
+    ax.set_xlabel("Grey band: weak", color=GREY)
+
+
+def _factor(evidence: ev.LikelihoodRatio) -> float:
+    """How many times the winner's likelihood is the loser's."""
+    return max(evidence.ratio, 1 / evidence.ratio)
+
+
+def _data(evidence: ev.LikelihoodRatio) -> str:
+    return f"{counted(int(evidence.total), 'head')} in {counted(evidence.n, 'toss', 'tosses')}"
+
+
+def explain(view: View) -> str:
+    evidence, _ = view
+    rivals = [("A", evidence.pair.first), ("B", evidence.pair.second)]
+    (winner, better), (loser, worse) = rivals if evidence.log_ratio >= 0 else rivals[::-1]
+    if (factor := number(_factor(evidence))) == "1":
+        return (
+            f"Getting {_data(evidence)} is as probable if the chance of heads is {number(better)} "
+            f"({winner}) as if it is {number(worse)} ({loser}). The data favor neither."
+        )
+    text = (
+        f"Getting {_data(evidence)} is {factor} times as probable if the chance of heads is "
+        f"{number(better)} ({winner}) as if it is {number(worse)} ({loser}): "
+        f"{'strong' if evidence.strong else 'weak'} evidence for {winner} over {loser}."
+    )
+    if (lead := 1 / float(evidence.likelihood(better))) >= 2:
+        text += f" Yet {number(evidence.estimate)} beats {winner} by a factor of {number(lead, 2)}."
+    return text
+
+
+def table(view: View) -> list[Block]:
+    evidence, _ = view
+    marked = {"A": evidence.pair.first, "B": evidence.pair.second, "": CHANCES}
+    return [
+        {"hypothesis": name, "chance of heads": chance, "likelihood": evidence.likelihood(chance)}
+        for name, chance in marked.items()
+    ]
+
+
+def guess(view: View) -> Guess:
+    evidence, _ = view
+    return Guess(
+        f"A bent coin gives {_data(evidence)}. A says that its chance of heads is "
+        f"{number(evidence.pair.first)}, and B says {number(evidence.pair.second)}. How many times "
+        "as probable is this result under A as under B? (Below 1 if it favors B.)",
+        evidence.ratio,
+        plot=1,
+    )
+
+
+def questions() -> list[Question]:
+    usual, lopsided, rival, few = (
+        compute(**settings)[0].ratio
+        for settings in (
+            {},
+            {"heads": 19},
+            {"heads": 19, "a": 0.95, "b": 0.7},
+            {"tosses": 4, "heads": 3},
+        )
+    )
+    more = compute(tosses=40, heads=28)[0].ratio
+    return [
+        Question(
+            f"After 14 heads in 20 tosses, the ratio of 0.7 to 0.5 is {number(usual, 2)}. What "
+            "does that say?",
+            right=f"The result is {number(usual, 2)} times as probable under 0.7 as under 0.5",
+            why="The ratio compares two probabilities of the data. It needs no prior.",
+            wrong={
+                f"0.7 is {number(usual, 2)} times as probable as 0.5": "A ratio is not a "
+                "probability of a hypothesis. It multiplies whatever odds you began with, and for "
+                "a coin from your pocket those were heavily on 0.5.",
+                f"There is 1 chance in {number(usual, 2)} that the result is a fluke": "The ratio "
+                "is neither a p-value nor an error rate. It weighs one hypothesis against another.",
+            },
+        ),
+        Question(
+            f"After 19 heads in 20, the ratio of 0.7 to 0.5 is {number(lopsided)}. What may you "
+            "conclude?",
+            right="0.7 is far better supported than 0.5, and no more than that",
+            why=f"Evidence is relative. The same data favor 0.95 over 0.7 by {number(rival, 2)}.",
+            wrong={
+                "The chance of heads is about 0.7": "The winner need not be true, or even good. "
+                f"It loses to 0.95 by a factor of {number(rival, 2)}.",
+                "The data are strong evidence for 0.7 against any rival": "Each rival has its own "
+                "ratio. Move B to 0.95 and the evidence changes sides.",
+            },
+        ),
+        Question(
+            f"After 3 heads in 4 tosses, the ratio of 0.7 to 0.5 is only {number(few, 2)}. A "
+            "colleague writes that the coin was found to be fair. Is that right?",
+            right="No: the data can hardly tell the two apart",
+            why="Weak evidence is a result of its own, and the remedy is more tosses.",
+            wrong={
+                "Yes: the evidence against 0.5 fell short of the threshold": "Weak evidence does "
+                "not support the null. Evidence for 0.5 would be a ratio below 1.",
+                "No: the ratio exceeds 1, so the coin was found to be bent": "It leans that way, "
+                "but a fair coin gives three or more heads in 5 of its 16 possible outcomes.",
+            },
+        ),
+        Question(
+            f"One run of 14 heads in 20 gives a ratio of {number(usual, 2)}. A second run gives "
+            "the same. What is the ratio from all 40 tosses?",
+            right=number(more, 2),
+            why="Probabilities of independent results multiply, and so their ratios do too.",
+            wrong={
+                number(2 * usual, 2): "Ratios multiply. It is their logarithms that add.",
+                number(usual, 2): "The share of heads is the same, but twice the data at that "
+                "share are stronger evidence.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "19 heads in 20": {"heads": 19},
+        "Look closer": {"heads": 19, "scale": "log"},
+        "A better rival": {"heads": 19, "b": 0.95, "scale": "log"},
+        "Four tosses": {"tosses": 4, "heads": 3},
+        "A hundred tosses": {"tosses": 100, "heads": 70},
+    },
+    plan=(
+        (3, "Turn on “Guess first”. Collect guesses for 14 heads in 20, then reveal."),
+        (
+            4,
+            "Drag the heads down to 8. Ask where the evidence changes sides.",
+        ),
+        (5, "Click “19 heads in 20”, then “Look closer”. Ask whether the room now believes 0.7."),
+        (3, "Click “A better rival”. The data are the same, and A has lost."),
+        (5, "Click “Four tosses” and “A hundred tosses”. Then do the exercises together."),
+    ),
+    widths=(2.1, 1),
+)

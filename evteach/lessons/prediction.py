@@ -1,0 +1,182 @@
+"""What comes next? The best supported future, beside the most probable one."""
+
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+import evteach as ev
+from evteach.lessons.kit import Block, Guess, Lesson, Question, Slider
+from evteach.plots.style import BLUE, GUIDE, INK, ORANGE, RED, snap
+from evteach.words import counted, number, percent
+
+PALE = "#B8C2CC"
+
+
+def compute(
+    n: Annotated[int, Slider("Trials so far n", 1, 100)] = 20,
+    successes: Annotated[int, Slider("Successes s", 0, 100, at_most="n")] = 6,
+    n_future: Annotated[int, Slider("Trials to come f", 1, 100, group="view")] = 10,
+) -> ev.Prediction:
+    model = ev.Proportion(a=1, b=1)
+    return ev.predict(model, model.summary(n=n, successes=successes), n_future=n_future)
+
+
+def draw(future: ev.Prediction, left: Axes, right: Axes) -> None:
+    counts, ratio = future.counts, future.ratio
+    plausible = np.isin(counts, future.plausible)
+    _draw_bars(left, counts[plausible], ratio[plausible], BLUE, "Plausible")
+    _draw_bars(left, counts[~plausible], ratio[~plausible], PALE, "Not plausible")
+    left.axhline(1, **{**GUIDE, "color": INK})
+    _draw_pick(
+        left, future, future.best, ratio.max(), top=max(4, snap(1.15 * ratio.max(), (1.5, 4, 7)))
+    )
+    left.set(ylabel="Relative belief ratio", title="The best supported future")
+
+    each = future.sequence_probability
+    _draw_bars(right, counts, each / each.max(), RED, "One sequence with that count")
+    _draw_pick(right, future, future.map_count, 1, top=1.2)
+    right.set(yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="Relative probability")
+    right.set_title("The most probable future (MAP)")
+
+
+def _draw_bars(ax: Axes, counts: np.ndarray, heights: np.ndarray, color: str, label: str) -> None:
+    x, y = np.add.outer(counts, [-0.4, -0.4, 0.4, 0.4]), np.outer(heights, [0, 1, 1, 0])
+    bars = PolyCollection(list(np.dstack([x, y])), color=color, linewidth=0.5, label=label)
+    ax.add_collection(bars, autolim=False)
+    ax.plot(counts, heights, linewidth=0)  # what “Pin this curve” traces
+
+
+def _draw_pick(ax: Axes, future: ev.Prediction, count: int, height: float, top: float) -> None:
+    """Mark the predicted count, on an axis that grows in steps and greys out what cannot occur."""
+    last = max(5, snap(future.n_future))
+    edge = 0.5 + last / 50
+    if last > future.n_future:
+        ax.axvspan(future.n_future + 0.5, last + edge, color="#F3F6F9", zorder=0)
+    ax.plot(count, height + top / 25, "v", color=ORANGE, markersize=13, mec=INK, clip_on=False)
+    early = count < last / 2
+    ax.annotate(
+        f"Predicts {count}",
+        (count, height + top / 25),
+        (11 if early else -11, 0),
+        textcoords="offset points",
+        ha="left" if early else "right",
+        size=15,
+        weight="bold",
+    )
+    ax.set(xlim=(-edge, last + edge), ylim=(0, top), xlabel="Successes to come")
+
+
+def explain(future: ev.Prediction) -> str:
+    plausible, sequence = future.plausible, future.sequence_probability[future.map_count]
+    text = (
+        f"After {future.model.describe(future.summary)}, relative belief predicts {future.best} "
+        f"in the next {future.n_future}. "
+    )
+    if plausible:
+        ends = " to ".join(map(str, sorted({plausible[0], plausible[-1]})))
+        text += f"It finds {ends} plausible (probability {percent(future.plausible_content)})."
+    else:
+        text += "But no count gains belief."
+    if 2 * future.summary.total == future.summary.n:
+        return f"{text} Two sequences tie as the most probable: all failures and all successes."
+    outcome = "successes" if future.map_count else "failures"
+    return f"{text} The most probable single sequence, at {percent(sequence)}, is all {outcome}."
+
+
+def table(future: ev.Prediction) -> list[Block]:
+    return [
+        {
+            "successes to come": future.counts,
+            "prior probability": future.prior,
+            "posterior probability": future.posterior,
+            "ratio": future.ratio,
+            "posterior probability of one sequence": future.sequence_probability,
+        }
+    ]
+
+
+def guess(future: ev.Prediction) -> Guess:
+    return Guess(
+        f"You have seen {future.model.describe(future.summary)}, and began with a uniform prior. "
+        "Consider every sequence of successes and failures in "
+        f"{counted(future.n_future, 'more trial')}. How many successes has the most probable one?",
+        future.map_count,
+        plot=1,
+        along="x",
+    )
+
+
+def questions() -> list[Question]:
+    future, none = compute(n_future=20), compute(successes=0, n_future=20)
+    each, counts = future.sequence_probability, future.posterior
+    return [
+        Question(
+            "After 6 successes in 20 trials, which of these sequences is the most probable for the "
+            "next 20?",
+            right="Twenty failures",
+            why=f"Its probability is {percent(each[0])}. Each failure is more probable than a "
+            "success, and makes the next failure more probable still.",
+            wrong={
+                "The first 20 over again": "Its probability is only "
+                f"{percent(each[6])}. Six is the likeliest count because "
+                f"{number(counts[6] / each[6])} sequences share it.",
+                "All sequences are equally probable": "That holds for a coin known to be fair. "
+                "These data say that failures are the more common.",
+            },
+        ),
+        Question(
+            "Why does relative belief predict 6 successes, whether you ask it for a sequence or "
+            "for a count?",
+            right="The number of sequences with a count cancels from the ratio",
+            why="It multiplies the prior and the posterior probability alike. So the evidence does "
+            "not depend on how finely you describe the future.",
+            wrong={
+                "It picks whatever is the most probable": "It picks what gained the most. Twenty "
+                f"failures are the most probable sequence, yet they fell from "
+                f"{percent(future.prior[0])} to {percent(counts[0])}.",
+                "It takes the chance of success to be exactly 0.3": "It averages over the whole "
+                "posterior. Fixing the chance would make the plausible range too narrow.",
+            },
+        ),
+        Question(
+            "All 20 trials so far have failed. What does the evidence say about the next 20?",
+            right=f"It favors 0 to {none.plausible[-1]} successes, and 0 most of all",
+            why=f"That range has posterior probability {percent(none.plausible_content)}. Twenty "
+            "trials cannot tell a small chance from none.",
+            wrong={
+                "There will be no successes": "That is the best prediction, but the winner need "
+                f"not come true. Its probability is {percent(none.posterior[0])}.",
+                "A success is overdue": "Trials have no memory. Each failure is evidence that the "
+                "chance of success is low.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "6 of 20": {"n_future": 20},
+        "9 of 20": {"successes": 9, "n_future": 20},
+        "11 of 20": {"successes": 11, "n_future": 20},
+        "None of 20": {"successes": 0, "n_future": 20},
+        "More data": {"n": 100, "successes": 30, "n_future": 20},
+    },
+    plan=(
+        (
+            4,
+            "Turn on “Guess first” and click “6 of 20”. Collect guesses, then reveal.",
+        ),
+        (4, "Set the trials to come to 2. List the four sequences and their probabilities."),
+        (4, "Click “9 of 20”, then “11 of 20”. Ask which forecaster the room would hire."),
+        (3, "Click “More data”, then “None of 20”. Ask what remains uncertain in each."),
+        (5, "Do the exercises together."),
+    ),
+)

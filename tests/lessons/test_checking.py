@@ -1,0 +1,51 @@
+"""The surprise of lesson 12, and the numbers in its prose."""
+
+import pytest
+from scipy.stats import norm
+
+from evteach.lessons.checking import LESSON
+
+
+def preset(name):
+    return LESSON.run(**LESSON.presets[name])
+
+
+def test_a_huge_ratio_comes_from_a_prior_in_conflict():
+    view = preset("Too sure")
+    (check,), (evidence,) = view.checks, view.evidence
+    predictive = norm(0, (0.01 + 1 / 20) ** 0.5)
+    assert check.model.prior.scale == pytest.approx(0.1, rel=1e-4)
+    assert check.probability == pytest.approx(2 * predictive.sf(1), rel=1e-3)
+    assert evidence.ratio == pytest.approx(norm.pdf(1, 0.5, 20**-0.5) / predictive.pdf(1), rel=1e-3)
+    assert round(evidence.belief.posterior.center, 2) == 0.17
+    for name in ("Too sure", "The damage"):
+        sentence = LESSON.explain(preset(name))
+        assert "(p = 0.000045)" in sentence and "ratio of 374 at 0.5" in sentence
+
+
+@pytest.mark.parametrize("name", ["The repair", "After the repair"])
+def test_the_repair_takes_that_evidence_away(name):
+    assert LESSON.explain(preset(name)).endswith(
+        "32 times the variance it passes (p = 0.1), and the ratio at 0.5 goes from 374 to 0.862."
+    )
+
+
+def test_the_opening_passes_both_checks_and_needs_no_repair():
+    view = LESSON.run(repair=True)
+    assert view.limits == (-1.5, 1.5) and view.factor == 1
+    assert "contradict neither" in LESSON.explain(view)
+
+
+def test_the_model_check_ignores_the_prior_and_the_sample_mean():
+    moved = LESSON.run(reach=0.1, center=-1, mean=-0.4)
+    assert moved.fit.probabilities == pytest.approx(LESSON.run().fit.probabilities)
+
+
+def test_a_wrong_model_stops_the_analysis():
+    assert LESSON.explain(preset("Wrong model")).startswith("The shape of the residuals")
+    assert LESSON.explain(LESSON.run(errors="wide")).startswith("The spread of the residuals")
+
+
+def test_a_correct_model_fails_about_one_time_in_ten():
+    failures = sum(LESSON.run(seed=seed).fit.probability <= 0.05 for seed in range(1, 601))
+    assert 40 <= failures <= 80

@@ -1,0 +1,51 @@
+"""The surprise of lesson 13, and the numbers and formulas in its prose."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy.special import beta
+
+from evteach.lessons.prediction import LESSON
+
+
+def preset(name):
+    return LESSON.run(**LESSON.presets[name])
+
+
+def test_map_predicts_no_successes_where_relative_belief_predicts_six():
+    future = preset("6 of 20")
+    assert LESSON.explain(future).endswith(
+        "predicts 6 in the next 20. It finds 2 to 10 plausible (probability 89%). The most "
+        "probable single sequence, at 0.52%, is all failures."
+    )
+    assert round(future.prior[0], 3) == 0.048 and future.ratio[0] < 1
+    assert future.posterior[6] / future.sequence_probability[6] == pytest.approx(38_760)
+    assert future.posterior.argmax() == 6
+
+
+def test_the_formulas():
+    future, k = preset("6 of 20"), np.arange(21)
+    after, before = beta(7 + k, 35 - k) / beta(7, 15), beta(1 + k, 21 - k)
+    assert future.sequence_probability == pytest.approx(after)
+    assert future.posterior == pytest.approx([math.comb(20, i) * after[i] for i in k])
+    assert future.ratio == pytest.approx(after / before)
+
+
+@pytest.mark.parametrize(
+    ("name", "best", "most_probable"),
+    [("9 of 20", 9, 0), ("11 of 20", 11, 20), ("More data", 6, 0), ("None of 20", 0, 0)],
+)
+def test_both_predictors_at_the_other_presets(name, best, most_probable):
+    assert (preset(name).best, preset(name).map_count) == (best, most_probable)
+
+
+def test_what_stays_uncertain():
+    assert preset("More data").plausible == range(3, 10)
+    assert preset("None of 20").plausible == range(4)
+    assert preset("None of 20").posterior[0] == pytest.approx(21 / 41)
+
+
+def test_a_tie_is_told_as_one():
+    sentence = LESSON.explain(LESSON.run(successes=10, n_future=1))
+    assert "no count gains belief" in sentence and "Two sequences tie" in sentence
