@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from evteach.evidence import StudyCase
 from evteach.plots.evidence.bands import draw_intervals
-from evteach.plots.style import GUIDE, ORANGE, RED, SKY, TRUTH, draw, snap
+from evteach.plots.style import FOURTH, ORANGE, RED, SKY, TRUTH, draw, snap
 
 _MOST_SHOWN = 100
 _OUTCOMES = {
@@ -29,7 +29,7 @@ def draw_outcomes(case: StudyCase, ax: Axes, *, rows: int | None = None) -> None
         these = np.flatnonzero(case.outcomes[:rows] == outcome)
         dots: dict[str, Any] = {
             "marker": marker,
-            "markersize": size * (12 if outcome == "hit" else 20),
+            "markersize": 10 * size if outcome == "hit" else min(20 * size, 13),
             "mew": 0,
         }
         draw_intervals(
@@ -44,17 +44,16 @@ def draw_outcomes(case: StudyCase, ax: Axes, *, rows: int | None = None) -> None
         ax.plot([], [], color=color, marker=marker, markersize=8, label=label)
     ax.axvline(case.truth.expected, **TRUTH, linewidth=2, label="Expected")
     if np.isfinite(case.truth.ceiling):
-        ax.axvline(case.truth.ceiling, **GUIDE | {"linewidth": 2.4}, label="Ceiling")
+        ax.axvline(case.truth.ceiling, **FOURTH, label="Ceiling")
     ax.set_title(f"{case.method.capitalize()} intervals")
 
 
 def _window(case: StudyCase) -> tuple[float, float]:
     """Limits that hold most intervals, and that settle as soon as the truth roughly has."""
     truth = case.truth
+    step = snap(truth.sd / 1.7)
     if np.isfinite(truth.ceiling):
-        step = snap(truth.ceiling / 4)
-        top = step * np.ceil(truth.ceiling / step + 0.2)
-        return top - max(25, 2 * top), top
-    step = snap(truth.sd / 1.5)
+        top = step * np.ceil(truth.ceiling / step + 0.5)
+        return top - 14 * step, top
     low, high = max(truth.expected - 4 * truth.sd, truth.floor), truth.expected + 5 * truth.sd
     return step * np.floor(low / step - 0.1), step * np.ceil(high / step)

@@ -37,7 +37,7 @@ _LINES = [
 ]
 
 # From the bottom up, each category with the hatching that backs its color.
-_SIX = {"MS": "xx", "MI": "//", "WI": "", "WS": "--", "SI": "\\\\", "SS": ".."}
+_SIX = {"MS": "", "MI": "//", "WI": "", "WS": "--", "SI": "\\\\", "SS": ".."}
 _THREE = {"misleading": "MS", "weak": "WI", "strong": "SS"}  # each looks like one of the six
 
 
@@ -98,7 +98,7 @@ def draw_categories(
         )
         ax.add_collection(band, autolim=False)
         floor = top
-    ax.set_xticks(range(len(sizes)), [f"{n:,}" for n in sizes])
+    ax.set_xticks(range(len(sizes)), [f"{n:,}" for n in sizes], size=12 if len(sizes) < 6 else 10)
     ax.set(xlim=(-0.6, len(sizes) - 0.4), ylim=(0, 1), xlabel="Sample size n")
     percent_axis(ax)
 

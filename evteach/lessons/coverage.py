@@ -1,0 +1,205 @@
+"""Do the intervals keep their promise? Figure 2 of Taper et al., live."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.contrasts import CONTRAST, CONTRASTS
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Seed, Slider
+from evteach.plots.evidence.simulation.case import draw_outcomes
+from evteach.plots.style import BLUE, GREEN, GUIDE, percent_axis, snap
+from evteach.steps import Steps
+from evteach.words import counted, number, percent
+
+METHODS = {"percentile": "Percentile", "calibrated": "Calibrated"}
+LOOKS: dict[str, dict[str, Any]] = {
+    "percentile": {"color": BLUE, "marker": "o", "markersize": 13},
+    "calibrated": {"color": GREEN, "marker": "D", "markersize": 11, "mfc": "none", "mew": 2.5},
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """The studies so far, each with both intervals, and the method whose intervals are shown."""
+
+    study: ev.Study
+    method: str
+
+    @property
+    def shown(self) -> ev.StudyCase:
+        return self.study.case(method=self.method)
+
+
+def compute(
+    n: Annotated[int, LogSlider("Sample size n", 20, 2000)] = 200,
+    seed: Annotated[int, Seed(button="New studies")] = 1,
+    contrast: Annotated[str, CONTRAST] = "weak-effect",
+    method: Annotated[str, Choice("Intervals shown", METHODS, group="view")] = "percentile",
+    level: Annotated[float, Slider("Confidence level", 0.5, 0.98, 0.01, group="view")] = 0.9,
+    studies: Annotated[int, LogSlider("Studies", 20, 2000, group="more")] = 100,
+) -> Steps[View]:
+    for share, study in ev.study.steps(
+        ev.Process(),
+        sizes=[n],
+        contrasts=[CONTRASTS[contrast]],
+        n_datasets=studies,
+        n_truth=200 * studies,
+        n_resamples=500,
+        confidence_level=level,
+        rng=seed,
+    ):
+        yield share, View(study, method)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    draw_outcomes(view.shown, left, rows=view.study.plan.n_datasets)
+
+    lengths = []
+    for case in view.study.cases():
+        (coverage, error), look = case.interval_scores["coverage"], LOOKS[case.method]
+        lengths.append(length := case.interval_scores["length"].value)
+        bar = np.clip([coverage - 2 * error, coverage + 2 * error], 0, 1)
+        right.plot([length] * 2, bar, color=look["color"])
+        right.plot(
+            length, coverage, **look, linestyle="", label=METHODS[case.method], clip_on=False
+        )
+    right.axhline(
+        view.shown.settings.confidence_level, **GUIDE | {"linewidth": 2.4}, label="Promised"
+    )
+    longest = max((length for length in lengths if length < math.inf), default=1)
+    right.set(
+        xlim=(0, 1.5 * snap(longest / 1.4)), ylim=(0, 1.04), xlabel="Mean length", ylabel="Coverage"
+    )
+    percent_axis(right)
+    right.set_title("Both methods")
+
+
+def explain(view: View) -> str:
+    shown, (other,) = view.shown, (c for c in view.study.cases() if c.method != view.method)
+    hits, high, low = (int(np.sum(shown.outcomes == kind)) for kind in ("hit", "high", "low"))
+    ours, theirs = (case.interval_scores for case in (shown, other))
+    sentence = (
+        f"Of {counted(len(shown.outcomes), f'{shown.method} interval')}, {hits:,} cover the "
+        f"expected evidence of {number(shown.truth.expected, 2)} "
+        f"({percent(ours['coverage'].value)}, against a promise of "
+        f"{percent(shown.settings.confidence_level)}); {high:,} miss high and {low:,} low. "
+        f"The {other.method} ones cover {percent(theirs['coverage'].value)}."
+    )
+    if shown.truth.ceiling < math.inf:
+        return f"{sentence} At this n no data can give more than {number(shown.truth.ceiling, 2)}."
+    return sentence
+
+
+def table(view: View) -> list[Block]:
+    return [
+        {
+            "method": case.method,
+            "study": 1 + np.arange(len(case.evidence)),
+            "evidence": case.evidence,
+            "low": case.intervals[:, 0],
+            "high": case.intervals[:, 1],
+            "expected evidence": case.truth.expected,
+            "outcome": case.outcomes,
+        }
+        for case in view.study.cases()
+    ]
+
+
+def guess(view: View) -> Guess:
+    case = view.shown
+    return Guess(
+        f"Each of many studies has {case.n:,} rows and gives a "
+        f"{percent(case.settings.confidence_level)} {case.method} interval for the contrast "
+        f"“{case.contrast}”. What share of them will cover the expected evidence?",
+        case.interval_scores["coverage"].value,
+        percent=True,
+        plot=1,
+    )
+
+
+def questions() -> list[Question]:
+    spurious = ev.sampling_distribution(
+        ev.Process(), *CONTRASTS["one-spurious-term"], n=200, n_datasets=10_000, rng=0
+    )
+    return [
+        Question(
+            "A 90% interval for the evidence runs from 2 to 21. What does the 90% promise?",
+            right="Such intervals hold the mean evidence for this n in 90% of studies",
+            why="The target is one fixed number, the expected evidence. The promise is about the "
+            "method over many studies, and only a simulation can show whether it is kept.",
+            wrong={
+                "The favored model has a 90% chance of being true": "Evidence compares two "
+                "models, and both may be false. The interval gives no probability to either.",
+                "A repeat will give evidence from 2 to 21 in 90% of cases": "A repeat has noise "
+                "of its own on top of yours, so it lands inside your interval less often.",
+                "With more data the evidence will stay from 2 to 21": "The target belongs to "
+                "this n. For a real effect, evidence grows in proportion to the number of rows.",
+            },
+        ),
+        Question(
+            "With 200 rows you test a term that truly has no effect. What is the most evidence "
+            "that you could get against it?",
+            right=f"{spurious.ceiling:.1f}, which is not strong",
+            why="The larger model never fits worse, so only its penalty, ln n, counts against it. "
+            f"That first reaches 7 at n = {math.ceil(math.exp(7)):,}.",
+            wrong={
+                f"{spurious.expected:.1f}": "That is the average. Most studies land a little "
+                "above it, close under the ceiling, and a few far below.",
+                "There is no limit": "That holds for evidence in favor of a term, which gains "
+                "from a better fit. Evidence against one comes from the penalty alone.",
+            },
+        ),
+        Question(
+            "For a spurious term, the calibrated interval is much shorter than the percentile "
+            "one. What follows?",
+            right="Nothing, until you know how often each covers",
+            why="Here the short one misses about half the time, mostly on the high side. Length "
+            "is a tiebreaker among intervals that keep their promise.",
+            wrong={
+                "It is better, since it is more precise": "An interval of length zero is the "
+                "most precise of all, and is always wrong.",
+                "It would cover with more resamples": "More resamples are not more data. They "
+                "find the same misplaced interval more exactly.",
+            },
+        ),
+        Question(
+            "You have one real data set and its interval. How can you tell if it is a miss?",
+            right="You cannot",
+            why="The colors in the picture need the dashed line, which only a simulation has. "
+            "That is why a method is tested on known truths before it is trusted.",
+            wrong={
+                "See whether the observed evidence lies inside it": "It nearly always does, in "
+                "hits and misses alike: the interval is built around the data.",
+                "Bootstrap again with another seed": "New resamples come from the same rows, and "
+                "give nearly the same interval.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "A ceiling": {"contrast": "one-spurious-term"},
+        "Calibration fails": {"contrast": "one-spurious-term", "method": "calibrated"},
+        "Tiny study": {"n": 20, "method": "calibrated"},
+        "Both keep it": {"n": 500, "contrast": "strong-effect", "method": "calibrated"},
+    },
+    plan=(
+        (3, "Recall lesson 4: one study, one interval. Ask what its 90% is a promise about."),
+        (4, "Count the misses together. Press “New studies”, and note how much the count varies."),
+        (4, "Click “A ceiling”. Ask why no interval passes the dotted line, and derive ln n."),
+        (5, "Turn on “Guess first”, click “Calibration fails”, collect guesses, then reveal."),
+        (4, "Click “Tiny study” and “Both keep it”, then do the exercises."),
+    ),
+    widths=(3, 2),
+)

@@ -1,0 +1,191 @@
+"""What if both models are wrong? Three categories of evidence and six, as n grows."""
+
+from typing import Annotated
+
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Seed, Slider
+from evteach.plots.evidence.simulation.study import draw_categories
+from evteach.steps import Steps
+from evteach.words import counted, listed, number, percent
+
+SIZES = (20, 50, 200, 500, 2000, 5000)
+ERRORS = {"normal": "Normal", "heavy": "Heavy tails", "unequal": "Unequal variances"}
+MODELS = {
+    "rivals": "X alone or W alone",
+    "rivals-no-y": "X or W; both omit Y, Q",
+    "nested": "With W or without",
+    "nested-no-y": "With W or not; no Y, Q",
+}
+CODES = {"rivals": ("___X__", "__W___"), "nested": ("__WX__", "___X__")}
+
+
+def compute(
+    n: Annotated[int, LogSlider("Largest sample size n", 20, 5000)] = 2000,
+    w: Annotated[float, Slider("True effect of W", 0, 0.5, 0.01)] = 0.4,
+    correlation: Annotated[float, Slider("Correlation ρ", 0, 0.99, 0.01)] = 0.9,
+    errors: Annotated[str, Choice("Errors", ERRORS)] = "normal",
+    seed: Annotated[int, Seed(button="New studies")] = 1,
+    models: Annotated[str, Choice("Models compared", MODELS, group="model")] = "rivals",
+    studies: Annotated[int, LogSlider("Studies at each n", 50, 2000, group="more")] = 150,
+) -> Steps[ev.Study]:
+    y, q = (0.5, -0.15) if models.endswith("no-y") else (0, 0)
+    yield from ev.study.steps(
+        ev.Process(x=0.5, w=w, y=y, q=q, correlation=correlation, errors=errors),
+        sizes=[*(size for size in SIZES if 1.6 * size < n), n],
+        contrasts=[CODES[models.removesuffix("-no-y")]],
+        methods=["percentile"],
+        n_datasets=studies,
+        n_truth=30 * studies,
+        n_resamples=100,
+        rng=seed,
+    )
+
+
+def three(study: ev.Study) -> dict[int, dict[str, float]]:
+    """The share of each of Royall's categories at each n, among the truth's many data sets."""
+    return {case.n: case.truth.categories() for case in study.cases()}
+
+
+def six(study: ev.Study) -> dict[int, dict[str, float]]:
+    """The share of each of the six categories among the bootstrapped studies at each n."""
+    return {
+        case.n: {kind: case.category_scores[kind].value for kind in ev.SIX_CATEGORIES}
+        for case in study.cases()
+    }
+
+
+def peak(study: ev.Study) -> tuple[float, int]:
+    """The largest share of misleading evidence, and the n at which it occurs."""
+    return max((shares["misleading"], n) for n, shares in three(study).items())
+
+
+def draw(study: ev.Study, left: Axes, right: Axes) -> None:
+    for ax, shares in (left, three(study)), (right, six(study)):
+        draw_categories(shares, ax, sizes=study.plan.sizes)
+    left.set_ylabel("Share of studies")
+    left.set_title("By the evidence alone")
+    right.set_title("Split into Secure and Insecure")
+
+
+def _names(study: ev.Study) -> list[str]:
+    (models,) = study.plan.contrasts.values()
+    return [" + ".join(code.replace("_", "")) for code in models]
+
+
+def explain(study: ev.Study) -> str:
+    cases, names, rates = study.cases(), _names(study), three(study)
+    direction, first, last = cases[0].truth.direction, cases[0].n, cases[-1].n
+    if not direction:
+        return (
+            f"The models with {names[0]} and with {names[1]} are equally far from the truth, so "
+            "no evidence can mislead. Yet strong evidence for one or the other comes "
+            f"{percent(rates[last]['strong'])} of the time with {last:,} rows."
+        )
+    marks = sorted({first, peak(study)[1], last})
+    shares = listed(f"{percent(rates[n]['misleading'])} with {n:,} rows" for n in marks)
+    kinds = [kind for case in cases for kind in case.categories.tolist()]
+    misled, secure = kinds.count("MI") + kinds.count("MS"), kinds.count("MS")
+    return (
+        f"The model with {names[direction < 0]} is the better one. The chance of strong evidence "
+        f"for the other is {shares}. Of {counted(len(kinds), 'study', 'studies')} with an "
+        + (
+            f"interval, {misled:,} misled, and {secure:,} of those looked secure."
+            if misled
+            else "interval, none misled."
+        )
+    )
+
+
+def table(study: ev.Study) -> list[Block]:
+    return [{"n": n} | shares | six(study)[n] for n, shares in three(study).items()]
+
+
+def guess(study: ev.Study) -> Guess:
+    first, second = _names(study)
+    return Guess(
+        f"The truth is {study.plan.process} Studies of up to {study.plan.sizes[-1]:,} rows "
+        f"compare the model with {first} and the one with {second}. At the worst sample size, "
+        "what share of them find strong evidence for the worse model?",
+        peak(study)[0],
+        percent=True,
+    )
+
+
+def questions() -> list[Question]:
+    process = ev.Process(x=0.5, w=0.4, y=0, q=0, correlation=0.9)
+    small, large = (
+        ev.sampling_distribution(process, *CODES["rivals"], n=n, n_datasets=10_000, rng=0)
+        for n in (20, 200)
+    )
+    tiny, big = (round(truth.categories()["misleading"], 2) for truth in (small, large))
+    return [
+        Question(
+            "The truth needs both X and W, whose correlation is 0.9, and you compare X alone with "
+            f"W alone. With 20 rows, {percent(tiny)} of studies mislead. What about 200 rows?",
+            right=f"About {percent(big)}",
+            why=f"The evidence has a mean of only {number(large.expected, 1)} but a standard "
+            f"deviation of {number(large.sd, 2)}. Its spread reaches −7 long before its mean "
+            "pulls it clear.",
+            wrong={
+                "Under 1%": "More data win in the end, but not at every step on the way. A tiny "
+                "study seldom misleads because it seldom says anything strong.",
+                f"At most {percent(ev.misleading_bump(33))}": "That is the height of Royall's "
+                "bump for this threshold, and it assumes that one of the two models is true.",
+            },
+        ),
+        Question(
+            "A huge study gives strong and secure evidence for X alone over W alone. What has it "
+            "shown?",
+            right="X alone is closer to the truth than W alone",
+            why="Evidence is a comparison. It says nothing about how far both are from the "
+            "truth, or about a model that you did not try.",
+            wrong={
+                "X alone is the true model": "The winner need not be true. Here the truth has "
+                "both X and W, and would beat either.",
+                "W has no effect": "W has a slope of 0.4 in the truth. It lost because X is a "
+                "slightly better stand-in for the two together.",
+            },
+        ),
+        Question(
+            "Your evidence is 9, with an interval from −8 to 25. Which category is it in?",
+            right="SI or MI, and you cannot tell which",
+            why="You can see that it is strong and insecure. Whether it misleads depends on the "
+            "truth. The interval's gift is that most misleading results land here, where "
+            "you are warned.",
+            wrong={
+                "MI, since the interval holds negative values": "Insecure is not misleading. "
+                "Most strong but insecure results point the right way.",
+                "SI, since 9 is strong": "A misleading result looks just the same from inside "
+                "the study. You cannot tell when your own result misleads.",
+                "WI, since the interval holds 0": "Strong or weak depends on the evidence alone. "
+                "The interval decides only whether it is secure.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "More data mislead": {"n": 200},
+        "One model is true": {"w": 0},
+        "No correlation": {"correlation": 0},
+        "Equally wrong": {"w": 0.5},
+        "Nested models": {"models": "nested-no-y"},
+    },
+    plan=(
+        (4, "Click “One model is true”. Misleading evidence is rare at every n, as in lesson 2."),
+        (5, "Turn on “Guess first” and click “More data mislead”. Collect guesses, then reveal."),
+        (3, "Drag n to 5,000. The bump does fall, once the mean outruns the spread."),
+        (4, "Turn to the right plot: the misleading studies are mostly flagged as insecure."),
+        (5, "Click “Equally wrong” and “Nested models”, then do the exercises."),
+    ),
+    widths=(10, 11),
+)
