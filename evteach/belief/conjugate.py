@@ -50,15 +50,15 @@ class Conjugate(BeliefModel):
         return Summary(n, totals), np.full(_NODES, 1 / _NODES)
 
     def accepts(self, summary: Summary) -> bool:
+        if not np.all(np.isfinite(summary.total) & (summary.n >= 1)):
+            return False
         low, high = self.predictive(summary.n).support()
         whole = not self.discrete or np.all(summary.total % 1 == 0)
         return bool(whole and np.all((low <= summary.total) & (summary.total <= high)))
 
     def values(self, value: Any) -> Array:
         values = super().values(value)
-        with np.errstate(all="ignore"):
-            defined = np.isfinite(self.sampling(1, values).mean())
-        if not defined.all():
+        if not (defined := self._defined(values)).all():
             edge = values[~defined].flat[0]
             raise InputError(
                 f"value must lie inside the range of the {self.parameter}; got {edge}."
@@ -99,7 +99,8 @@ class Conjugate(BeliefModel):
 
     def rivals(self, value: Array, n: Array, delta: Array) -> Array:
         peak = self.peak(n, *self.favorable(value, n, ties=True))
-        return np.clip(stack(value - delta, value + delta, peak), *self.prior.support())
+        truths = np.clip(stack(value - delta, value + delta, peak), *self.prior.support())
+        return np.where(self._defined(truths), truths, value)
 
     def jumps(self, values: Array, n: int) -> Array:
         """A total stops favoring a value at the end of its plausible region."""
@@ -125,6 +126,11 @@ class Conjugate(BeliefModel):
     def statistics(self, summary: Summary) -> dict[str, Statistic]:
         name, per = ("Total", 1) if self.discrete else ("Sample mean", summary.n)
         return {self.parameter: Statistic(name, self.predictive(summary.n), summary.total, per)}
+
+    def _defined(self, values: Array) -> Array:
+        """An end of the space need not give a distribution: a rate of 0 has no waiting times."""
+        with np.errstate(all="ignore"):
+            return np.isfinite(self.sampling(1, values).mean())
 
 
 def checked_conjugate(model: Any) -> Conjugate:

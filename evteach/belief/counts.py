@@ -146,15 +146,13 @@ class Table:
         return np.where(self.values[at] == x, self.logs[at], -np.inf)
 
     def log_mass(self, low: Array, high: Array) -> Array:
-        low, high = (np.asarray(end)[..., None] for end in (low, high))
-        inside = (low <= self.values) & (self.values <= high)
-        return np.logaddexp.reduce(np.where(inside, self._last, -np.inf), axis=-1)
+        return self._log_sum(self.values.searchsorted(low), self.values.searchsorted(high, "right"))
 
     def cdf(self, x: Array) -> Array:
         return np.exp(self.log_mass(-np.inf, x))
 
     def sf(self, x: Array) -> Array:
-        return np.exp(self.log_mass(np.nextafter(x, np.inf), np.inf))
+        return np.exp(self._log_sum(self.values.searchsorted(x, "right"), len(self.values)))
 
     def ppf(self, share: Array) -> Array:
         return self.values[np.searchsorted(np.exp(self.logs).cumsum()[:-1], share)]
@@ -162,6 +160,8 @@ class Table:
     def support(self) -> tuple[float, float]:
         return self.values[0], self.values[-1]
 
-    @cached_property
-    def _last(self) -> Array:
-        return np.moveaxis(self.logs, 0, -1)
+    def _log_sum(self, start: Array, stop: Array) -> Array:
+        """The log of the sum over each slice of the table."""
+        slices = np.stack(np.broadcast_arrays(start, stop), axis=-1)
+        sums = np.logaddexp.reduceat(np.r_[self.logs, -np.inf], slices.ravel())[::2]
+        return np.where(start < stop, sums.reshape(slices.shape[:-1]), -np.inf)

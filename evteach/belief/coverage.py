@@ -8,7 +8,7 @@ from evteach import checks, words
 from evteach.belief.bias import accuracy_note
 from evteach.belief.conjugate import Conjugate, checked_conjugate
 from evteach.belief.distributions import Distribution
-from evteach.belief.estimation import prior_mean_error
+from evteach.belief.estimation import prior_mean_error, prior_nodes
 from evteach.belief.probability import TIE, is_discrete, mass, mass_outside
 from evteach.belief.search import Array, boundary, stack
 from evteach.result import Result
@@ -29,7 +29,7 @@ def compare_coverage(model: Conjugate, *, n: int, rule: str = "equal tails") -> 
     """
     n = checks.count("n", n, at_most=checked_conjugate(model).largest_n)
     share = RULES[checks.one_of("rule", rule, RULES)]
-    values, weights = model.prior_nodes()
+    values, weights = prior_nodes(model, n)
     sampling, predictive = model.sampling(n, values), model.predictive(n)
     plausible = model.favorable(values, np.asarray(n), ties=False)
     miss = mass_outside(sampling, *plausible)

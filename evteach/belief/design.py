@@ -1,13 +1,12 @@
 """Design: the sample size that brings both biases down to their targets."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from evteach import checks, words
 from evteach.belief.bias import accuracy_note, bias_against, bias_in_favor
-from evteach.belief.estimation import bias_curves, estimation_delta
+from evteach.belief.estimation import estimation_bias
 from evteach.belief.model import BeliefModel, checked
 from evteach.belief.probability import is_discrete
 from evteach.belief.search import Array
@@ -102,18 +101,17 @@ def sample_size(
     max_n = min(checks.count("max_n", max_n), checked(model).largest_n)
     value = None if value is None else checks.number("value", value)
     delta = checks.number("delta", delta, above=0)
-    biases, batch = _problem(model, value, delta)
+    batch = 1 if value is None else model.batch
     # A prior mean over a continuous parameter smooths the jumps away.
     jumps = model.discrete and (value is not None or is_discrete(model.prior))
-    rungs = int(np.log2(max_n) * (8 if batch >= 100 else 1 if batch > 1 else 0.5)) + 2
+    per_doubling = 8 if batch >= 100 else 1 if batch > 1 else 0.5
+    rungs = int(np.log2(max_n) * per_doubling) + 2
     ladder = np.unique(np.exp(np.linspace(0, np.log(max_n), rungs)).round().astype(int))
 
     sizes, curves, wanted, done = ladder[:0], np.empty((2, 0)), ladder, 0.0
     while wanted.size:
-        sizes, curves = (
-            np.append(sizes, wanted[:batch]),
-            np.hstack([curves, biases(wanted[:batch])]),
-        )
+        sizes = np.append(sizes, wanted[:batch])
+        curves = np.hstack([curves, _biases(model, value, delta, wanted[:batch])])
         order = sizes.argsort(kind="stable")
         sizes, curves = sizes[order], curves[:, order]
         result = SampleSize(model, value, delta, targets, max_n, sizes, curves[0], curves[1])
@@ -122,19 +120,12 @@ def sample_size(
         yield done, result
 
 
-def _problem(
-    model: BeliefModel, value: float | None, delta: float
-) -> tuple[Callable[[Array], Array], int]:
-    """The function from sample sizes to both biases, and how many sizes to give it at a time."""
-    if value is not None:
-        return lambda n: [
-            bias_against(model, value, n=n),
-            bias_in_favor(model, value, n=n, delta=delta),
-        ], model.batch
-    values, weights = model.prior_nodes()
-    delta = estimation_delta(model, delta)
-    batch = max(1, model.batch // len(values))
-    return lambda n: np.array(bias_curves(model, values, n[:, None], delta)) @ weights, batch
+def _biases(model: BeliefModel, value: float | None, delta: float, sizes: Array) -> Array:
+    """The biases against and in favor, a row each."""
+    if value is None:
+        found = [estimation_bias(model, n=n, delta=delta) for n in sizes]
+        return [[bias.against for bias in found], [bias.in_favor for bias in found]]
+    return [bias_against(model, value, n=sizes), bias_in_favor(model, value, n=sizes, delta=delta)]
 
 
 def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool) -> Array:
@@ -152,7 +143,7 @@ def _still_to_try(result: SampleSize, ladder: Array, batch: int, *, jumps: bool)
         return failed + (met - failed) * np.arange(1, count + 1) // (count + 1)
     if not result.model.discrete:
         return ladder[:0]
-    last = min(2 * failed + 30 if jumps else failed + 4, ladder[-1])
+    last = min(2 * failed + 30 if jumps else failed + 3, ladder[-1])
     start = np.arange(1, min(failed, 2000) * jumps)  # for the picture
     return np.setdiff1d(np.r_[failed + 1 : last + 1, start], sizes, assume_unique=True)
 

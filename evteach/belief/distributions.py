@@ -49,9 +49,10 @@ class StudentT:
     scale: Array
 
     def logpdf(self, x: Array) -> Array:
-        squared = ((x - self.center) / self.scale) ** 2
-        height = special.poch(self.df / 2, 0.5) / (self.scale * np.sqrt(np.pi * self.df))
-        return np.log(height) - (self.df + 1) / 2 * np.log1p(squared / self.df)
+        width = self.scale * np.sqrt(self.df)
+        log_squared = special.xlogy(2, abs(x - self.center)) - 2 * np.log(width)  # cannot overflow
+        height = special.poch(self.df / 2, 0.5) / (width * np.sqrt(np.pi))
+        return np.log(height) - (self.df + 1) / 2 * np.logaddexp(0, log_squared)
 
     def cdf(self, x: Array) -> Array:
         return special.stdtr(self.df, (x - self.center) / self.scale)
@@ -97,16 +98,20 @@ class Gamma:
         return np.log(self.rate) + log_poisson(self.shape - 1, self.rate * x)
 
     def cdf(self, x: Array) -> Array:
-        return special.gammainc(self.shape, self.rate * np.maximum(x, 0))
+        return special.gammainc(self.shape, self._scaled(x))
 
     def sf(self, x: Array) -> Array:
-        return special.gammaincc(self.shape, self.rate * np.maximum(x, 0))
+        return special.gammaincc(self.shape, self._scaled(x))
 
     def ppf(self, share: Array) -> Array:
         return special.gammaincinv(self.shape, share) / self.rate
 
     def support(self) -> tuple[float, float]:
         return 0.0, np.inf
+
+    def _scaled(self, x: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return self.rate * np.maximum(x, 0)
 
 
 def log_poisson(count: Array, mean: Array) -> Array:

@@ -7,11 +7,14 @@ import numpy as np
 
 from evteach import checks, words
 from evteach.belief.bias import accuracy_note, rival_chances
+from evteach.belief.conjugate import Conjugate
 from evteach.belief.model import BeliefModel, checked, checked_delta
 from evteach.belief.probability import is_discrete, mass
 from evteach.belief.search import Array, maximize
 from evteach.errors import InputError
 from evteach.result import Result
+
+_FEW_TOTALS = 110
 
 
 def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationBias":
@@ -23,20 +26,31 @@ def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationB
     (0.052, 0.485, 0.926)
     """
     n = checks.count("n", n, at_most=checked(model).largest_n)
-    values, weights = model.prior_nodes()
-    delta = estimation_delta(model, delta)
-    against, in_favor = bias_curves(model, values, n, delta)
-    return EstimationBias(model, n, delta, values, weights, against, in_favor)
-
-
-def estimation_delta(model: BeliefModel, delta: float) -> float:
-    """The checked `delta` of an estimation problem."""
     delta = float(checked_delta(checks.number("delta", delta), model.prior.ppf(0.5)))
     low, high = model.prior.support()
     if model.reach(high - low) < delta:
         rule = f"at most {high - low:g}, the whole range of the {model.parameter}"
         raise InputError(f"delta must be {rule}; got {delta:g}.")
-    return delta
+    # The bias in favor jumps where the rivals on one side run out.
+    values, weights = prior_nodes(model, n, low + delta, high - delta)
+    return EstimationBias(model, n, delta, values, weights, *bias_curves(model, values, n, delta))
+
+
+def prior_nodes(model: BeliefModel, n: int, *breaks: float) -> tuple[Array, Array]:
+    """Values and weights for the prior mean of a bias.
+
+    Where few totals are possible the curves have a few large jumps. The prior is then cut at each
+    of them, and at `breaks`, and each piece is stood for by its middle.
+    """
+    values, weights = model.prior_nodes()
+    if not (isinstance(model, Conjugate) and model.discrete):
+        return values, weights
+    if np.ptp(model.sampling(n, model.prior.ppf(np.array([0.001, 0.999]))).mean()) > _FEW_TOTALS:
+        return values, weights
+    jumps = model.prior.cdf(np.r_[model.jumps(values, n), breaks])
+    cuts = np.unique(np.r_[0, weights.cumsum()[:-1:3], jumps, 1])
+    shares, weights = (cuts[1:] + cuts[:-1]) / 2, np.diff(cuts)
+    return model.prior.ppf(shares[weights > 1e-9]), weights[weights > 1e-9]
 
 
 def prior_mean_error(model: BeliefModel) -> float:

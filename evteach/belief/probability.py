@@ -26,6 +26,8 @@ def log_density(distribution: Distribution, x: Array) -> Array:
 
 def mass(distribution: Distribution, low: Array, high: Array) -> Array:
     """The probability of the closed interval from `low` to `high`, accurate in either tail."""
+    if hasattr(distribution, "log_mass"):
+        return np.exp(distribution.log_mass(low, high))
     low = _just_under(distribution, low)
     below = distribution.cdf(low)
     upper = distribution.sf(low) - distribution.sf(high)

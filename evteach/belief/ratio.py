@@ -13,7 +13,7 @@ def log_ratio(model: BeliefModel, summary: Any, value: Array, delta: float | Non
     """The log of posterior over prior belief in `value`, or in the values within `delta` of it."""
     if delta is None:
         return model.log_ratio(value, summary)
-    reach = model.reach(delta)
+    reach = np.maximum(model.reach(delta), 4 * np.spacing(np.abs(value)))  # never lost in rounding
     return _log_ratio_between(model, summary, value - reach, value + reach)
 
 

@@ -47,4 +47,5 @@ def precisely(value: float, width: float) -> str:
     """A number with enough digits to place it within a range of this `width`."""
     if not (0 < width < math.inf and 0 < abs(value) < math.inf):
         return words.number(value)
-    return words.number(value, min(max(3, math.ceil(math.log10(abs(value) / width) + 2)), 16))
+    digits = math.ceil(math.log10(abs(value)) - math.log10(width) + 2)
+    return words.number(value, min(max(3, digits), 16))
