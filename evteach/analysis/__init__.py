@@ -1,3 +1,8 @@
 """Whole analyses of a user's data, which draw on both schools."""
 
-__all__: list[str] = []
+from evteach.analysis.base import Analysis
+from evteach.analysis.measures import Measures
+from evteach.analysis.models import ModelAnalysis, compare_models
+from evteach.analysis.seven import SevenSteps, seven_steps
+
+__all__ = ["Analysis", "Measures", "ModelAnalysis", "SevenSteps", "compare_models", "seven_steps"]

@@ -15,3 +15,4 @@ class Grid:
     body: pd.DataFrame
     marks: Marks
     notes: list[str]
+    sheets: tuple[str, ...] = ()

@@ -3,6 +3,7 @@
 import os
 import warnings
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
@@ -63,30 +64,38 @@ def load_table(
     if isinstance(data, Table):
         return data
     if isinstance(data, pd.DataFrame):
+        if data.columns.has_duplicates:
+            twice = data.columns[data.columns.duplicated()][0]
+            raise InputError(f"Columns must have different names; got {twice!r} twice.")
         unread = data.columns[data.dtypes == "O"]
         unfixed = {
             name: why for name, why in data.attrs.get("problems", {}).items() if name in unread
         }
-        return Table("The table", data, problems=unfixed)
+        return Table("The table", data.rename(columns=str), problems=unfixed)
     if isinstance(data, str) and data in DATASETS and not Path(data).is_file():
-        return bundled_table(data)
+        shared = bundled_table(data)
+        return replace(shared, frame=shared.frame.copy())
 
     checks.one_of("decimal", decimal, (".", ",", None))
     name, content = _content(data)
     if content.startswith(b"PK\x03\x04"):
-        return _table(name, read_workbook(content, decimal, sheet))
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
+        grid = read_workbook(content, decimal, sheet)
+    elif content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
         raise InputError(
             "The file is an old or password-protected workbook, a PDF or an archive. "
             "Save the table as xlsx or as CSV."
         )
-    if sheet is not None:
+    elif sheet is not None:
         raise InputError(f"sheet is only for xlsx workbooks; got {sheet!r} for a text file.")
-    return _table(name, read_delimited(content, decimal, encoding))
+    else:
+        grid = read_delimited(content, decimal, encoding)
+    given = {"sheet": sheet, "decimal": decimal, "encoding": encoding}
+    return replace(_table(name, grid), options={k: v for k, v in given.items() if v})
 
 
+@cache
 def bundled_table(name: str) -> Table:
-    """A bundled data set, with its credit."""
+    """A bundled data set, with its credit. Every caller gets the same one."""
     known = DATASETS[name]
     credit = f"{known.about} Source: {known.source}. Licence: {known.licence}."
     return replace(load_table(FOLDER / f"{name}.csv"), name=name, credit=credit)
@@ -137,4 +146,4 @@ def _table(name: str, grid: "Grid") -> Table:
         raise InputError(NO_ROWS)
     notes += suspect_totals(frame)
     frame.attrs = {"problems": problems} if problems else {}
-    return Table(name, frame, tuple(notes), problems)
+    return Table(name, frame, tuple(notes), problems, sheets=grid.sheets)

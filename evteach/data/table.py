@@ -27,6 +27,8 @@ class Table:
     notes: tuple[str, ...] = ()
     problems: dict[str, str] = field(default_factory=dict)
     credit: str = ""
+    options: dict[str, str] = field(default_factory=dict)  # those given to `load_table`
+    sheets: tuple[str, ...] = ()  # of a workbook, with the one that was read first
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape

@@ -51,7 +51,8 @@ def read_workbook(data: bytes, decimal: str | None, sheet: str | None) -> Grid:
     body = pd.DataFrame(cells, index=range(1, len(rows) + 1)).iloc[top.start :].dropna(how="all")
     end = find_end([(number, rows[number - 1]) for number in body.index[-HEAD_ROWS:]], notes)
     body = body.loc[:end].infer_objects()
-    return Grid(names, body, Marks.of(typed, decimal, separator=None), notes)
+    sheets = tuple(dict.fromkeys([sheet, *book.sheet_names]))
+    return Grid(names, body, Marks.of(typed, decimal, separator=None), notes, sheets)
 
 
 def _shown(cell: object) -> str:

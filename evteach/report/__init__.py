@@ -1,3 +1,5 @@
 """Self-contained reports of an analysis."""
 
-__all__: list[str] = []
+from evteach.report.html import html_report
+
+__all__ = ["html_report"]

@@ -1,0 +1,99 @@
+"""What every analysis of a user's table has: its source, its seed, and parts to report."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import evteach
+from evteach.data import Table
+from evteach.evidence import Comparison
+from evteach.result import Result
+
+
+@dataclass(frozen=True)
+class Section:
+    """One part of a report: a heading, a reading, and any result that stands behind it."""
+
+    heading: str
+    text: str
+    result: Result | None = None
+    with_facts: bool = False
+    """Whether the reading is incomplete without the result's figures."""
+
+    def __str__(self) -> str:
+        facts = self.result.facts() if self.result and self.with_facts else {}
+        lines = [self.text, *(f"  {name}: {fact}" for name, fact in facts.items())]
+        return "\n".join([self.heading, *lines])
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Analysis(Result):
+    """A whole analysis, which the page, the report and the command line all show."""
+
+    table: Table
+    seed: int
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """What was analyzed, in a few words."""
+
+    @abstractmethod
+    def sections(self) -> list[Section]:
+        """The parts, in the order in which to read them."""
+
+    @abstractmethod
+    def choices(self) -> dict[str, Any]:
+        """The options that were used, by the names of the arguments."""
+
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """The numbers that were found, by name."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader must know about the data before trusting the result."""
+        return self.table.notes
+
+    def settings(self) -> dict[str, Any]:
+        """All that it takes to get the same numbers again."""
+        made = {"seed": self.seed, "version": evteach.__version__}
+        return {"data": self.table.name, **self.table.options, **self.choices(), **made}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Figures, notes and settings in the types of strict JSON. An infinite number is None."""
+        return _plain({**self.figures(), "notes": self.notes, "settings": self.settings()})
+
+    def __str__(self) -> str:
+        sections = self.sections()
+        texts = " ".join(section.text for section in sections)
+        notes = " ".join(note for note in self.notes if note not in texts)
+        return "\n\n".join(map(str, [Section("Notes", notes)] * bool(notes) + sections))
+
+
+def comparison_figures(comparison: Comparison) -> dict[str, Any]:
+    """The numbers of one comparison."""
+    verdict = comparison.verdict
+    return {
+        "reference": comparison.reference,
+        "alternative": comparison.alternative,
+        "evidence": comparison.evidence,
+        "interval": comparison.interval,
+        "reliability": comparison.reliability,
+        "verdict": {"favored": verdict.favored, "strong": verdict.strong, "secure": verdict.secure},
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(name): _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if isinstance(value, int | None) else str(value)

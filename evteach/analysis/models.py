@@ -1,0 +1,113 @@
+"""Which of my models? Two or more regressions on a user's table."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+from evteach import checks
+from evteach.analysis.base import Analysis, Section, comparison_figures
+from evteach.data import Table, load_table
+from evteach.data.reading import Data
+from evteach.errors import InputError
+from evteach.evidence import Comparison, Diagnosis, Ranking, Regression, compare, diagnose, rank
+from evteach.steps import Steps, stepwise
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NAME = re.compile(r"`([^`]+)`|([^\W\d][\w.]*+)(?!\s*[(=])")  # not a function or its option
+
+
+@stepwise
+def compare_models(
+    data: Data, *models: str | Regression, seed: int = 1, **options: Any
+) -> Steps["ModelAnalysis"]:
+    """Compare two models, or rank more, on a file, a bundled data set or a DataFrame.
+
+    The `options` are those of `compare`. Rows of a file are named as its spreadsheet numbers them.
+
+    >>> found = compare_models("engel", "foodexp ~ income + income^2", "foodexp ~ income")
+    >>> ((row, without),) = found.diagnosis.most_influential(1)
+    >>> round(found.result.evidence, 1), row, round(without, 1)
+    (51.9, 139, -4.7)
+    """
+    if len(models) < 2:
+        raise InputError(f"There must be at least two models to compare; got {len(models)}.")
+    seed, table = checks.count("seed", seed, at_least=0), load_table(data)
+    frame = _named_as_in(models, table)
+    steps: Steps[Comparison | Ranking]
+    if len(models) == 2:
+        steps = compare.steps(frame, models[0], models[1], rng=seed, **options)
+    else:
+        steps = rank.steps(frame, models, rng=seed, **options)
+    diagnosis = cache(partial(diagnose, frame, *models[:2]))  # once, and only if it is wanted
+    for done, result in steps:
+        yield done, ModelAnalysis(table, seed, models, result, diagnosis)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ModelAnalysis(Analysis):
+    """The `result` is a `Comparison` of two models, or a `Ranking` of more."""
+
+    models: tuple[str | Regression, ...]
+    result: Comparison | Ranking
+    _diagnose: Callable[[], Diagnosis]
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        """The fits of the first two models, and the rows that matter most between them."""
+        return self._diagnose()
+
+    @property
+    def comparison(self) -> Comparison:
+        """The two models, or in a ranking the best and the next."""
+        return self.result.comparisons[0] if isinstance(self.result, Ranking) else self.result
+
+    @property
+    def title(self) -> str:
+        return f"Evidence between models: {self.table.name}"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.table.notes, *self.result.notes)
+
+    def sections(self) -> list[Section]:
+        if isinstance(self.result, Ranking):
+            return [Section("Ranking", str(self.result), self.result, with_facts=True)]
+        return [
+            Section("Evidence", str(self.result), self.result),
+            Section("Rows that matter most", str(self.diagnosis), self.diagnosis),
+        ]
+
+    def facts(self) -> dict[str, str]:
+        return self.result.facts()
+
+    def choices(self) -> dict[str, Any]:
+        return {"models": [str(model) for model in self.models], **asdict(self.comparison.settings)}
+
+    def figures(self) -> dict[str, Any]:
+        first = self.comparison
+        rows = {"n": first.n, "dropped": first.dropped, "missing": dict(first.missing)}
+        if isinstance(self.result, Ranking):
+            return rows | {
+                "best": self.result.best,
+                "wins": dict(zip(self.result.models, self.result.wins, strict=True)),
+                "comparisons": [comparison_figures(each) for each in self.result.comparisons],
+            }
+        influential = [
+            {"row": row, "evidence_without": without}
+            for row, without in self.diagnosis.most_influential()
+        ]
+        return rows | comparison_figures(first) | {"influential_rows": influential}
+
+
+def _named_as_in(models: tuple[str | Regression, ...], table: Table) -> "pd.DataFrame":
+    """The table with its columns spelled as the formulas spell them: body_mass for "Body Mass"."""
+    formulas = " ".join(model for model in models if isinstance(model, str))
+    wanted = {quoted or word for quoted, word in _NAME.findall(formulas)}
+    spelled = {table.column(name).name: name for name in sorted(wanted) if table.find(name)}
+    return table.frame.rename(
+        columns={old: new for old, new in spelled.items() if old not in wanted}
+    )

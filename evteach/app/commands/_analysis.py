@@ -1,0 +1,87 @@
+"""What ``compare`` and ``infer`` share: reading the file, and giving out the result."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evteach.errors import InputError
+from evteach.steps import Steps, finish
+
+if TYPE_CHECKING:
+    from evteach.analysis import Analysis
+    from evteach.data import Table
+
+_PICTURES = ("png", "svg", "pdf")
+
+
+def add_file(parser: argparse.ArgumentParser) -> None:
+    """Declare the first argument."""
+    purpose = "a CSV, TSV or xlsx file, - for standard input, or a bundled data set such as engel"
+    parser.add_argument("file", metavar="FILE", help=purpose)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Declare the options for resampling, reading and output."""
+    add = parser.add_argument_group("resampling").add_argument
+    add("--resamples", type=int, default=2000, metavar="N", help="default: %(default)s")
+    add("--level", type=float, default=0.9, metavar="P", help="of the interval (default: 0.9)")
+    add("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
+
+    add = parser.add_argument_group("reading the file (seldom needed)").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first with a table)")
+    add("--decimal", choices=".,", metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252, such as cp1251")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print the figures as JSON, in place of the reading")
+    add("--plot", type=Path, metavar="FILE", help="save the picture as .png, .svg or .pdf")
+    add("--report", type=Path, metavar="FILE", help="save a self-contained HTML report")
+    add("--overwrite", action="store_true", help="replace those files if they exist")
+
+
+def analyze(args: argparse.Namespace, steps: Callable[["Table"], Steps["Analysis"]]) -> None:
+    """Check the files to be written, read the table, analyze it, and give out the result."""
+    kind = args.plot and args.plot.suffix[1:].lower()
+    if args.plot and kind not in _PICTURES:
+        raise InputError(f"--plot must end in .png, .svg or .pdf; got {args.plot}.")
+    _check_targets([path for path in (args.plot, args.report) if path], args)
+
+    from evteach.data import load_table
+
+    source = sys.stdin.buffer if args.file == "-" else args.file
+    table = load_table(source, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding)
+    analysis = finish(steps(table), bar_after=0.5 if sys.stderr.isatty() else None)
+    if args.json:
+        print(json.dumps(analysis.to_dict(), indent=2, allow_nan=False))
+    else:
+        made = analysis.settings()
+        print(f"{analysis}\n\nSeed {made['seed']}, evteach {made['version']}.")
+    if args.plot:
+        from evteach.plots.analysis.overview import image, overview
+
+        _write(args.plot, image(overview(analysis), kind), args.overwrite)
+    if args.report:
+        from evteach.report import html_report
+
+        _write(args.report, html_report(analysis).encode(errors="replace"), args.overwrite)
+
+
+def _check_targets(targets: list[Path], args: argparse.Namespace) -> None:
+    paths = [os.path.realpath(path) for path in (args.file, *targets)]
+    if len({*paths}) < len(paths):
+        raise InputError("The data, --plot and --report must be different files.")
+    for path in targets:
+        if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+            raise InputError(f"Cannot write {path}: name a file in a folder that you can write to.")
+        if os.path.lexists(path) and not args.overwrite:
+            raise InputError(f"{path} exists already. Add --overwrite to replace it.")
+
+
+def _write(path: Path, content: bytes, overwrite: bool) -> None:
+    with path.open("wb" if overwrite else "xb") as file:  # it may have appeared during the work
+        file.write(content)
+    print(f"Wrote {path}", file=sys.stderr)

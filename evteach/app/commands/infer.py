@@ -1,0 +1,51 @@
+"""``evteach infer``: Evans's seven steps on one column."""
+
+import argparse
+
+import evteach as ev
+from evteach.app.commands._analysis import add_file, add_options, analyze
+
+_OWN = ("model", "success", "prior", "sigma", "hypothesis", "delta", "seed")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.epilog = (
+        "Example: evteach infer anes96 vote --prior 0.3 0.6 --hypothesis 0.5 --delta 0.03"
+    )
+    add_file(parser)
+    parser.add_argument("column", metavar="COLUMN", help="the name of the column")
+    add = parser.add_argument_group(
+        "what you state before seeing the data",
+        "What you leave out gets a stand-in, and a caution.",
+    ).add_argument
+    add(
+        "--model",
+        choices=("normal", "proportion", "rate"),
+        help="default: proportion for labels or 0 and 1, and otherwise normal",
+    )
+    add("--success", metavar="VALUE", help="the value whose proportion is wanted")
+    add(
+        "--prior",
+        type=float,
+        nargs=2,
+        metavar=("LOW", "HIGH"),
+        help="a range that you are 99%% sure holds the mean, proportion or rate",
+    )
+    add(
+        "--sigma",
+        type=float,
+        nargs="+",
+        metavar="SD",
+        help="for normal data, such a range for the standard deviation, or its known value",
+    )
+    add("--hypothesis", type=float, metavar="X", help="the value to assess")
+    add("--delta", type=float, metavar="X", help="the smallest difference that matters")
+    add_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    """Take the seven steps."""
+    options = {name: getattr(args, name) for name in _OWN}
+    options |= {"n_resamples": args.resamples, "confidence_level": args.level}
+    analyze(args, lambda table: ev.seven_steps.steps(table, args.column, **options))

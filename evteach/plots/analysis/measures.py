@@ -1,0 +1,62 @@
+"""Three measures of one hypothesis on three scales, lined up at the points where they turn."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from evteach import words
+from evteach.analysis import Measures
+from evteach.analysis.measures import ALPHA, p_text
+from evteach.belief.events import ratio_text
+from evteach.plots.analysis.lettering import Line, write
+from evteach.plots.style import BLUE, GREY, INK, RED, draw, snap
+
+_REACH = 20  # the scale of p runs this many times below and above 0.05
+_RATIO_REACH = 100
+
+
+@draw.register
+def draw_measures(result: Measures, ax: Axes) -> None:
+    """Each scale runs from -1 to 1, with evidence against the hypothesis on the left."""
+    sic, exact = result.comparison, result.exact
+    sizes = np.abs([sic.evidence, *sic.interval, 10])
+    reach = snap(sizes[np.isfinite(sizes)].max())
+    low, high = map(words.number, sic.interval)
+    rows = (
+        (
+            f"p-value {p_text(result.p_value)}",
+            math.log(max(result.p_value, 1e-300) / ALPHA, _REACH),
+            (ALPHA / _REACH, ALPHA, ALPHA * _REACH),
+            ("rejected", "not rejected"),
+        ),
+        (
+            f"ΔSIC {words.number(sic.evidence)}  ({low} to {high})".replace("-", "−"),
+            sic.evidence / reach,
+            (-reach, 0, reach),
+            ("against", "in favor"),
+        ),
+        (
+            f"Ratio {ratio_text(exact.log_ratio)}, strength {p_text(exact.strength)}",
+            exact.log_ratio / math.log(_RATIO_REACH),
+            (1 / _RATIO_REACH, 1, _RATIO_REACH),
+            ("against", "in favor"),
+        ),
+    )
+    for left, color in (-1, RED), (0, BLUE):
+        ax.hlines(range(3), left, left + 1, color=color, alpha=0.2, linewidth=16)
+    ax.vlines([0] * 3, np.arange(3) - 0.12, np.arange(3) + 0.12, color=INK, linewidth=1.5)
+    ax.plot(np.clip(np.divide(sic.interval, reach), -1, 1), [1, 1], color=INK, linewidth=3)
+    lines = []
+    for y, (row, against) in enumerate(zip(rows, result.against.values(), strict=True)):
+        reading, at, ticks, sides = row
+        lines.append(Line(-1, y - 0.2, reading, 12, bold=True))
+        first, middle, last = (words.number(tick).replace("-", "−") for tick in ticks)
+        labels = f"{first}: {sides[0]}", middle, f"{sides[1]}: {last}"
+        lines += [Line(k - 1, y + 0.3, labels[k], color=GREY, align=k / 2) for k in range(3)]
+        marker = "<" if at < -1 else ">" if at > 1 else "D" if against else "o"
+        color = RED if against else BLUE
+        ax.plot(np.clip(at, -1, 1), y, marker, color=color, markersize=14, mec="white")
+    write(ax, lines, room=265)
+    ax.set(xlim=(-1.06, 1.06), ylim=(2.45, -0.5), title="Three measures, side by side")
+    ax.set_axis_off()

@@ -1,0 +1,40 @@
+"""An analysis as one HTML page that needs no other file, no network and no script."""
+
+from base64 import b64encode
+from functools import partial
+from importlib.resources import files
+
+from evteach.analysis import Analysis
+from evteach.errors import InputError
+from evteach.evidence import Diagnosis
+from evteach.result import Result
+
+
+def html_report(analysis: Analysis) -> str:
+    """The reading, pictures, notes, settings, seed and version of an analysis. Save it as UTF-8.
+
+    >>> import evteach as ev
+    >>> page = html_report(ev.compare_models("nile", "volume ~ year", "volume ~ 1"))
+    >>> "<h1>Evidence between models: nile</h1>" in page
+    True
+    """
+    import jinja2
+
+    if not isinstance(analysis, Analysis):
+        rule = "come from compare_models or seven_steps"
+        raise InputError(f"analysis must {rule}; got a {type(analysis).__name__}.")
+    source = files(__package__).joinpath("report.html.j2").read_text("utf-8")
+    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    return template.render(analysis=analysis, pictures=_pictures)
+
+
+def _pictures(result: Result) -> list[str]:
+    """The result's pictures, as addresses that hold them."""
+    from evteach.plots.analysis.overview import image, side_by_side
+    from evteach.plots.style import draw
+
+    figures = [side_by_side(partial(draw, result))]
+    if isinstance(result, Diagnosis):
+        views = (partial(draw, result, view=view) for view in ("fits", "residuals"))
+        figures.append(side_by_side(*views))
+    return [f"data:image/png;base64,{b64encode(image(each, 'png')).decode()}" for each in figures]

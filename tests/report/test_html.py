@@ -1,0 +1,54 @@
+from html.parser import HTMLParser
+
+import pytest
+
+import evteach as ev
+
+NAMES = ["<img src=x onerror=alert(1)>", r"$\oops{$ {{ 7 * 7 }}"]
+DATA = ev.dataset("engel").set_axis(NAMES, axis=1)
+X, Y = NAMES
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text
+
+
+@pytest.mark.parametrize(
+    "analyze",
+    [
+        lambda: ev.compare_models(DATA, ev.Regression(Y, [X]), ev.Regression(Y), seed=42),
+        lambda: ev.compare_models(
+            DATA, *(ev.Regression(Y, terms) for terms in ([], [X], [(X, X)])), seed=42
+        ),
+        lambda: ev.seven_steps(DATA, Y, seed=42),
+    ],
+    ids=["comparison", "ranking", "seven steps"],
+)
+def test_a_report_stands_alone_and_keeps_names_as_text(analyze):
+    analysis = analyze()
+    page = Page(ev.html_report(analysis))
+    images = [attributes for tag, attributes in page.tags if tag == "img"]
+    assert images
+    assert all(i["src"].startswith("data:image/png;base64,") and i["alt"] for i in images)
+    assert not {"script", "link", "a", "iframe"} & {tag for tag, _ in page.tags}
+    for text in (Y, "seed42", f"version{ev.__version__}", *(s.text for s in analysis.sections())):
+        assert text in page.text
+
+
+def test_a_bundled_set_is_credited():
+    report = ev.html_report(ev.compare_models("nile", "volume ~ year", "volume ~ 1"))
+    assert "Cobb (1978)" in report
+
+
+def test_only_an_analysis_has_a_report():
+    with pytest.raises(ev.InputError, match="compare_models or seven_steps"):
+        ev.html_report("engel")
