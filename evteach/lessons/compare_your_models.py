@@ -1,0 +1,182 @@
+"""Which of my models? Evidence, its interval and the rows behind it, on a table of one's own."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.data_controls import ColumnPicker, DataSource, TermPicker, page_notes
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, Question, Seed, Slider, Tabs
+from evteach.plots import style
+from evteach.steps import Steps
+from evteach.words import number, percent
+
+SETS = ("engel", "stackloss", "penguins", "nile")
+VIEWS = {"influence": "Rows that matter most", "fits": "Fits", "residuals": "Residuals"}
+METHODS = {"percentile": "Percentile", "calibrated": "Calibrated"}
+VERDICTS = ("strong and secure", "strong but insecure", "weak but secure", "weak and insecure")
+
+
+@dataclass(frozen=True)
+class View:
+    """The analysis, and which of its pictures stands beside the evidence."""
+
+    analysis: ev.ModelAnalysis
+    show: str
+
+
+def compute(
+    data: Annotated[str | ev.Table, DataSource("Data set", SETS)] = "engel",
+    response: Annotated[str, ColumnPicker("Response", numeric=True)] = "foodexp",
+    first: Annotated[tuple, TermPicker("First model", size=2, group="model")] = (
+        ("income",),
+        ("income", "income"),
+    ),
+    second: Annotated[tuple, TermPicker("Second model", size=1, group="model")] = (("income",),),
+    seed: Annotated[int, Seed(button="Redraw", group="view")] = 1,
+    level: Annotated[float, Slider("Confidence level", 0.5, 0.99, 0.01, group="more")] = 0.9,
+    method: Annotated[str, Choice("Interval", METHODS, group="more")] = "percentile",
+    show: Annotated[str, Tabs("Second plot", VIEWS)] = "influence",
+) -> Steps[View]:
+    models = ev.Regression(response, first), ev.Regression(response, second)
+    for done, analysis in ev.compare_models.steps(
+        data, *models, method=method, confidence_level=level, seed=seed
+    ):
+        yield done, View(analysis, show)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    style.draw(view.analysis.result, left)
+    style.draw(view.analysis.diagnosis, right, view=view.show)
+
+
+def explain(view: View) -> str:
+    result = view.analysis.comparison
+    ((row, without),) = view.analysis.diagnosis.most_influential(1)
+    low, high = map(number, result.interval)
+    side = (
+        "neither" if not result.evidence else "the first" if result.evidence > 0 else "the second"
+    )
+    turn = ", and changes sides" if without * result.evidence < 0 else ""
+    return (
+        f"The evidence favors {side} model, and is {result.verdict}: ΔSIC is "
+        f"{number(result.evidence)}, with a {percent(result.confidence_level)} interval from {low} "
+        f"to {high}. Of {result.n:,} observations, the one in row {row} matters most. Without it "
+        f"the evidence is {number(without)}{turn}."
+    )
+
+
+def table(view: View) -> list[Block]:
+    result, rows = view.analysis.comparison, view.analysis.diagnosis
+    return [
+        {
+            "first model": result.reference,
+            "second model": result.alternative,
+            "evidence": result.evidence,
+            "low": result.interval[0],
+            "high": result.interval[1],
+        },
+        {
+            "row": rows.rows,
+            "observed": rows.response,
+            "fitted by first": rows.fitted[0],
+            "fitted by second": rows.fitted[1],
+            "evidence without row": rows.without,
+        },
+        {"resampled evidence": result.replicates},
+    ]
+
+
+def guess(view: View) -> Guess:
+    result = view.analysis.comparison
+    known = (
+        f"On all {result.n:,} rows, the evidence for the first model is {number(result.evidence)}."
+    )
+    if view.show != "influence":
+        return Guess(f"{known} What is the verdict?", str(result.verdict), options=VERDICTS)
+    ((_, without),) = view.analysis.diagnosis.most_influential(1)
+    return Guess(f"{known} What is it without the one row that matters most?", without, plot=1)
+
+
+def questions() -> list[Question]:
+    engel = LESSON.run().analysis
+    result, ((_, without),) = engel.comparison, engel.diagnosis.most_influential(1)
+    absent = (1 - 1 / result.n) ** result.n
+    return [
+        Question(
+            f"Engel's data give evidence of {number(result.evidence)} for a curve over a line, and "
+            f"{number(without)} without the richest household. What should you report?",
+            right="Both figures, and that the evidence is strong but insecure",
+            why="The curvature rests on one household. A reader needs to know that, and the "
+            "interval shows it even before you look for the row.",
+            wrong={
+                f"{number(result.evidence)}: evidence that strong will replicate": "Strong is not "
+                "secure. Another sample may well hold no household so rich.",
+                f"{number(without)}: the household is an outlier, so drop it": "Being influential "
+                "is not being wrong. Drop a row for what you know about it, not for its effect.",
+            },
+        ),
+        Question(
+            "Many of Engel's resamples pile up just below zero. Why?",
+            right=f"About {percent(absent)} of resamples lack the richest household",
+            why="Each row is missing from about 1/e of resamples. Without that one, the square "
+            "adds almost nothing and still pays its penalty of ln n.",
+            wrong={
+                "There are too few resamples, and more would smooth it out": "More resamples draw "
+                "the same shape more exactly. They are not more data.",
+                "That share of them shows the probability that the line is true": "Resamples show "
+                "how the evidence would vary. They give no probability to a model.",
+            },
+        ),
+        Question(
+            "Your first model beats your second, and the evidence is strong and secure. The "
+            "residuals of both fan out. What have you learned?",
+            right="The first is closer to the truth than the second, and both can be improved",
+            why="Evidence compares two models. Residuals are how you find a third.",
+            wrong={
+                "The first model is true": "The winner is only the better of those that you "
+                "offered. Both may be far off.",
+                "Nothing, since evidence needs one of the models to be true": "It does not. The "
+                "resampling of whole rows does not assume either model.",
+            },
+        ),
+    ]
+
+
+LESSON: Lesson[View] = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    notes=lambda view: page_notes(view.analysis),
+    report=lambda view: ev.html_report(view.analysis),
+    presets={
+        "One household": {"show": "residuals"},
+        "A secure effect": {
+            "data": "penguins",
+            "first": ["flipper_length_mm", "sex"],
+            "second": ["flipper_length_mm"],
+        },
+        "Neither contains the other": {
+            "data": "stackloss",
+            "first": ["air_flow"],
+            "second": ["water_temp"],
+            "show": "fits",
+        },
+        "An interaction": {
+            "data": "penguins",
+            "first": ["species", "flipper_length_mm", ("species", "flipper_length_mm")],
+            "second": ["species", "flipper_length_mm"],
+        },
+    },
+    plan=(
+        (4, "Turn on “Guess first”. Ask what one household in 235 can do to evidence of 52."),
+        (4, "Click “One household”, find it in the residuals, and ask what to report."),
+        (5, "Go through the other presets, and have the room call each verdict first."),
+        (8, "Have students upload or paste a table, pick two models, and download the report."),
+        (3, "Do the exercises together."),
+    ),
+)

@@ -1,0 +1,217 @@
+"""What would I report? Evans's seven steps on one column, with the other school beside them."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.analysis.measures import p_text
+from evteach.belief.events import ratio_text
+from evteach.lessons.data_controls import ColumnPicker, DataSource, page_notes
+from evteach.lessons.kit import Block, Guess, Lesson, Question, Seed, Tabs
+from evteach.lessons.stated_controls import ModelPicker, StatedNumber, StatedRange, SuccessPicker
+from evteach.plots import style
+from evteach.steps import Steps
+from evteach.words import number, percent
+
+SETS = ("anes96", "nile", "penguins", "stackloss", "engel")
+VIEWS = {
+    "measures": "Side by side",
+    "bias": "4. Biases",
+    "model": "5. Model check",
+    "prior": "6. Prior check",
+    "inference": "7. Inference",
+}
+OWN = ("column", "model")  # what is stated about one column says nothing of the next
+
+
+@dataclass(frozen=True)
+class View:
+    """The analysis, and which of its pictures stands beside the steps."""
+
+    analysis: ev.SevenSteps
+    show: str
+
+
+def compute(
+    data: Annotated[str | ev.Table, DataSource("Data set", SETS)] = "anes96",
+    column: Annotated[str, ColumnPicker("Column")] = "vote",
+    model: Annotated[str | None, ModelPicker("Model", group="more", clears_with=["column"])] = None,
+    success: Annotated[str | None, SuccessPicker("Value to count", group="more")] = "Dole",
+    prior: Annotated[
+        tuple | None, StatedRange("Prior range", "prior", group="model", clears_with=OWN)
+    ] = (0.3, 0.6),
+    sigma: Annotated[
+        tuple | None, StatedRange("Range of σ", "sigma", group="more", clears_with=OWN)
+    ] = None,
+    hypothesis: Annotated[
+        float | None, StatedNumber("Hypothesis", part="hypothesis", group="model", clears_with=OWN)
+    ] = 0.5,
+    delta: Annotated[
+        float | None, StatedNumber("Difference δ", 0, part="delta", group="model", clears_with=OWN)
+    ] = 0.06,
+    seed: Annotated[int, Seed(button="Redraw", group="view")] = 1,
+    show: Annotated[str, Tabs("Second plot", VIEWS)] = "measures",
+) -> Steps[View]:
+    for done, analysis in ev.seven_steps.steps(
+        data,
+        column,
+        model=model,
+        success=success,
+        prior=prior,
+        sigma=sigma,
+        hypothesis=hypothesis,
+        delta=delta,
+        seed=seed,
+    ):
+        yield done, View(analysis, show)
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    found = view.analysis
+    shown = {
+        "measures": found.measures,
+        "bias": found.bias,
+        "model": found.model_check,
+        "prior": found.prior_check,
+        "inference": found.measures.exact,
+    }
+    style.draw(found, left)
+    style.draw(shown[view.show], right)
+
+
+def explain(view: View) -> str:
+    measures = view.analysis.measures
+    return (
+        f"For {measures.exact.hypothesis}, the p-value is {p_text(measures.p_value)}, the SIC "
+        f"evidence is {number(measures.comparison.evidence)} ({measures.comparison.verdict}), and "
+        f"the ratio is {ratio_text(measures.exact.log_ratio)} with strength "
+        f"{p_text(measures.exact.strength)}. {measures.agreement}"
+    )
+
+
+def notes(view: View) -> list[str]:
+    found = view.analysis
+    details = {
+        "measures": found.measures.reasons,
+        "bias": [str(found.design or "")],
+        "model": [str(found.model_check)],
+        "prior": [str(found.prior_check)],
+        "inference": [str(found.inference)],
+    }
+    return page_notes(found, *details[view.show])
+
+
+def table(view: View) -> list[Block]:
+    found, measures = view.analysis, view.analysis.measures
+    figures = {
+        "n": found.bias.n,
+        "hypothesis": found.bias.value,
+        "delta": found.bias.delta,
+        "bias against": found.bias.against,
+        "bias in favor": found.bias.in_favor,
+        "model check": found.model_check.probability,
+        "prior check": found.prior_check.probability,
+        "estimate": found.inference.estimate,
+        "ratio": measures.exact.ratio,
+        "strength": measures.exact.strength,
+        "p-value": measures.p_value,
+        "SIC evidence": measures.comparison.evidence,
+        "SIC evidence, low": measures.comparison.interval[0],
+        "SIC evidence, high": measures.comparison.interval[1],
+    }
+    return [
+        {"column": found.observations.column, "figure": [*figures], "value": [*figures.values()]}
+    ]
+
+
+def guess(view: View) -> Guess:
+    measures = view.analysis.measures
+    data = view.analysis.inference.model.describe(view.analysis.inference.summary)
+    options = ("None of them", "One", "Two", "All three")
+    return Guess(
+        f"The data are {data}. Of the p-value, SIC and the relative belief ratio, how many speak "
+        f"against {measures.exact.hypothesis}?",
+        options[sum(measures.against.values())],
+        options=options,
+    )
+
+
+def questions() -> list[Question]:
+    vague = LESSON.run(**LESSON.presets["Vague prior"]).analysis
+    measures = vague.measures
+    ratio, p = number(measures.exact.ratio, 2), p_text(measures.p_value)
+    return [
+        Question(
+            f"With a uniform prior, a vote share of 0.45 has p = {p} and a ratio of {ratio}. "
+            "Which is wrong?",
+            right="Neither: they answer different questions",
+            why="The p-value says that the data are unusual under 0.45. The ratio says that they "
+            "are more unusual under a prior that takes 0.05 and 0.95 as seriously as 0.45.",
+            wrong={
+                "The ratio, since p < 0.05 is always evidence against": "A p-value looks at one "
+                "hypothesis alone. Against enough worse rivals, the same data can favor it.",
+                f"The p-value, since 0.45 is {ratio} times as probable as not": "A ratio is a "
+                "change in belief, not a probability or odds.",
+            },
+        ),
+        Question(
+            f"That ratio of {ratio} has a strength of {number(measures.exact.strength, 2)}. What "
+            "do you report?",
+            right="Evidence in favor, but weak: most belief is on values that are better supported",
+            why="For evidence in favor, a large strength is strong and a small one weak. Report "
+            f"the bias in favor too: here it is {percent(vague.bias.in_favor)}.",
+            wrong={
+                "Strong evidence in favor, since the strength is under 0.05": "A small strength is "
+                "strong only when the evidence is against.",
+                "Nothing yet: first choose a δ that makes the result clear": "δ comes from the "
+                "subject, at step 3. Chosen after the data, it can give any answer.",
+            },
+        ),
+        Question(
+            "Step 6 finds that your data conflict with your prior. What now?",
+            right="Widen the prior by a rule fixed beforehand, and say that you did",
+            why="A weakly informative prior lets the data say only how far to retreat.",
+            wrong={
+                "Go on: a prior is an opinion and cannot be checked": "A prior predicts data, so "
+                "data can contradict it, just as they can a model.",
+                "Center a new prior on the sample mean": "That uses the data twice, and no check "
+                "could ever fail again.",
+            },
+        ),
+    ]
+
+
+LESSON: Lesson[View] = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    notes=notes,
+    report=lambda view: ev.html_report(view.analysis),
+    widths=(5, 7),
+    presets={
+        "A close call": {"hypothesis": 0.45},
+        "Vague prior": {"hypothesis": 0.45, "prior": (0, 1)},
+        "Prior in conflict": {"prior": (0.5, 0.7), "hypothesis": 0.55, "show": "prior"},
+        "Wrong model": {
+            "data": "penguins",
+            "column": "flipper_length_mm",
+            "prior": (150, 250),
+            "sigma": (3, 40),
+            "hypothesis": 200,
+            "delta": 5,
+            "show": "model",
+        },
+    },
+    plan=(
+        (5, "Go down the seven steps for a tied race. Ask which came before the data."),
+        (5, "Turn on “Guess first” and click “A close call”, then “Vague prior”. Ask what moved."),
+        (4, "Click “Prior in conflict” and “Wrong model”. Ask what each failed check spoils."),
+        (7, "Have students state a prior and δ for a column of their own, then upload it."),
+        (3, "Do the exercises together."),
+    ),
+)

@@ -1,0 +1,150 @@
+"""The widgets for a user's own table: its source, and pickers for its columns and terms."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from evteach.data import DATASETS, Table, load_table
+from evteach.data.numbers import HOW_TO_SETTLE
+from evteach.lessons.data_controls import DataSource, Picker, Term, TermPicker
+from evteach.lessons.kit import State
+from evteach.lessons.stated_controls import StatedNumber, StatedRange
+from evteach.panel.fields import Field, NumberField, SliderField, field_for
+from evteach.panel.upload import Upload
+from evteach.panel.widgets import Attributes, Text, box, button, make, mark
+
+_MARKS = {None: "Decimal mark: not given", ".": "Decimal point: 1.5", ",": "Decimal comma: 1,5"}
+
+
+def offer(picker: w.Dropdown, options: Mapping[Any, str], value: Any) -> None:
+    """Make a drop-down list show these options, with `value` chosen."""
+    pairs = tuple((label, key) for key, label in options.items())
+    with picker.hold_sync():
+        if picker.options != pairs:
+            picker.options = pairs
+        picker.index = [*options].index(value)
+
+
+@field_for.register(DataSource)
+class SourceField(Field):
+    """The bundled sets and the last upload, which is kept in memory only."""
+
+    def build(self) -> list[w.Widget]:
+        self._own: Table | None = None
+        self._content = b""  # only while another sheet or decimal mark may be asked for
+        self.picker = self.listen(make(w.Dropdown, "picker", "sets"))
+        self.sheet, self.decimal = (
+            self.listen(make(w.Dropdown, "picker", name), partial(self._read_again, name))
+            for name in ("sheet", "decimal")
+        )
+        self.upload = Upload(
+            lambda take: self.host.change(self.name, lambda: self._read(*take(), {}))
+        )
+        return [self.picker, self.sheet, self.decimal, self.upload]
+
+    def put(self, value: str | Table, state: State) -> None:
+        own = self._own = value if isinstance(value, Table) else self._own
+        bundled = {name: DATASETS[name].title for name in self.control.bundled}
+        offer(self.picker, bundled | ({own: repr(own)} if own else {}), value)
+        if own:
+            sheets = {name: f"Sheet: {name}" for name in own.sheets or [""]}
+            offer(self.sheet, sheets, next(iter(sheets)))
+            offer(self.decimal, _MARKS, own.options.get("decimal"))
+        rereadable = own and value is own and self._content
+        mark(self.sheet, "hidden", not (rereadable and own and len(own.sheets) > 1))
+        mark(self.decimal, "hidden", not (rereadable and own and _doubts_mark(own)))
+
+    def attributes(self, state: State) -> Attributes:
+        labels = {"sets": self.control.label, "sheet": "Sheet", "decimal": "Decimal mark"}
+        return {f".evteach-{name} select": {"aria-label": text} for name, text in labels.items()}
+
+    def _read(self, name: str, content: bytes, options: Mapping[str, Any]) -> Table:
+        table = replace(load_table(content, **options), name=name)
+        self._content = content if len(table.sheets) > 1 or _doubts_mark(table) else b""
+        return table
+
+    def _read_again(self, option: str, value: str | None) -> Table:
+        own = self.host.state[self.name]
+        return self._read(own.name, self._content, own.options | {option: value})
+
+
+def _doubts_mark(table: Table) -> bool:
+    messages = (*table.notes, *table.problems.values())
+    return "decimal" in table.options or any(HOW_TO_SETTLE in text for text in messages)
+
+
+@field_for.register(Picker)
+class PickerField(Field):
+    """A drop-down list whose options follow the table."""
+
+    def build(self) -> list[w.Widget]:
+        self.picker = self.listen(make(w.Dropdown, "picker"))
+        return [Text("label", self.control.label), self.picker]
+
+    def put(self, value: Any, state: State) -> None:
+        offer(self.picker, self.control.options(state), value)
+
+
+@field_for.register(TermPicker)
+class TermsField(Field):
+    """A button for each term, which takes it out, and a list of those that can be added."""
+
+    def build(self) -> list[w.Widget]:
+        self._chips: list[w.Button] = []
+        self.terms = box("terms")
+        self.picker = self.listen(
+            make(w.Dropdown, "picker"), lambda term: (*self.host.state[self.name], term)
+        )
+        return [Text("label", self.control.label), self.picker, self.terms]
+
+    def put(self, value: tuple[Term, ...], state: State) -> None:
+        for place in range(len(self._chips), len(value)):
+            self._chips.append(button("", partial(self._remove, place), "term"))
+        for chip, term in zip(self._chips, value, strict=False):
+            chip.description = _spelled(term)
+        self.terms.children = self._chips[: len(value)]
+        offers = {term: _spelled(term) for term in self.control.offers(value, state)}
+        offer(self.picker, {(): "Add a term", **offers}, ())
+
+    def attributes(self, state: State) -> Attributes:
+        return {f"{self.selector} select": {"aria-label": f"Add a term to {self.control.label}"}}
+
+    def _remove(self, place: int) -> None:
+        terms = self.host.state[self.name]
+        self.host.change(self.name, lambda: terms[:place] + terms[place + 1 :])
+
+
+def _spelled(term: Term) -> str:
+    return f"{term[0]}²" if term[1:] == term[:1] else " × ".join(term)
+
+
+@field_for.register(StatedRange)
+class RangeField(NumberField):
+    """A box for "low to high", which shows the stand-in faintly while it is empty."""
+
+    def put(self, value: Any, state: State) -> None:
+        super().put(value, state)
+        mark(self.typed, "range", True)
+        self.typed.placeholder = self.control.text(self.control.stand_in(state))
+
+
+@field_for.register(StatedNumber)
+class StatedField(SliderField):
+    """A slider that rests at the stand-in while its box is empty."""
+
+    def put(self, value: float, state: State) -> None:
+        stops = self.control.values(state)
+        self.handle.max = max(1, len(stops) - 1)
+        self.handle.value = bisect_left(stops, self._in_use(state))
+        self.typed.value = self.control.text(value)
+        self.typed.placeholder = self.control.text(self.control.stand_in(state))
+
+    def attributes(self, state: State) -> Attributes:
+        return super().attributes({**state, self.name: self._in_use(state)})
+
+    def _in_use(self, state: State) -> float:
+        return self.control.stand_in(state) if state[self.name] is None else state[self.name]

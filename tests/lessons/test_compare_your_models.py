@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+import evteach as ev
+from evteach.lessons.compare_your_models import LESSON
+from evteach.lessons.kit.links import read_query, write_query
+from evteach.lessons.kit.script import script
+
+
+def preset(name):
+    return LESSON.run(**LESSON.presets[name]).analysis
+
+
+def test_one_household_carries_engels_curve():
+    found, data = preset("One household"), ev.dataset("engel")
+    ((row, without),) = found.diagnosis.most_influential(1)
+    assert (found.result.n, round(found.result.evidence, 1), round(without, 1)) == (235, 51.9, -4.7)
+    assert str(found.result.verdict) == "strong but insecure"
+    assert found.result.interval[0] < 0
+    assert row - 2 == data["income"].idxmax() == np.abs(found.diagnosis.residuals[1]).argmax()
+
+
+def test_the_other_presets_say_what_the_prose_does():
+    secure = preset("A secure effect")
+    assert round(secure.result.evidence, 1) == 61.9
+    assert secure.result.verdict.secure
+    assert np.abs(secure.diagnosis.without - secure.result.evidence).max() < 4
+    apart = preset("Neither contains the other").result
+    assert (apart.n, apart.verdict.secure) == (21, False)
+    assert round(preset("An interaction").result.evidence, 2) == -0.59
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"data": "pyproject.toml"},
+        {"data": "x,y\n1,2\n3,5\n"},
+        {"first": "log(income)"},
+        {"first": "income:income:income"},
+        {"first": "foodexp"},
+        {"response": "I(foodexp)"},
+    ],
+)
+def test_a_link_supplies_no_path_table_or_formula(texts):
+    state, _, problems = read_query(LESSON, texts)
+    assert (state, len(problems)) == (LESSON.defaults, 1)
+
+
+def test_an_upload_stays_out_of_links_and_a_corrected_one_keeps_the_models():
+    text = "secret a,secret b,y\n1,2,3\n2,1,5\n3,{},4\n4,4,9\n5,0,7\n6,3,8\n"
+    state = LESSON.settle({"data": ev.load_table(text.format("oops")), "seed": 5})
+    assert state["first"] == (("secret a",), ("secret a", "secret a"))
+    state = LESSON.settle({"first": ["secret a", "secret b"]}, state)
+    assert write_query(LESSON, state, {}) == "seed=5"
+    assert "data=ev.load_table('The table')" in script(LESSON, state)
+    with pytest.raises(ev.InputError, match="row 4"):
+        LESSON.run(**state)
+    corrected = LESSON.settle({"data": ev.load_table(text.format(7))}, state)
+    assert LESSON.run(**corrected).analysis.result.reference == "y ~ secret a + secret b"
+
+
+def test_a_wide_table_offers_products_only_of_the_columns_in_the_model():
+    rows = np.random.default_rng(1).normal(size=(5, 200))
+    text = "\n".join(",".join(map(str, row)) for row in [[f"c{j}" for j in range(200)], *rows])
+    state = LESSON.settle({"data": ev.load_table(text)})
+    offers = LESSON.controls["first"].offers(state["first"], state)
+    assert [term for term in offers if len(term) == 2] == [("c0", "c0"), ("c1", "c1"), ("c0", "c1")]
+    assert len(offers) == 197 + 3
