@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evteach import checks
 from evteach.belief.distributions import Distribution
 from evteach.belief.model import BeliefModel, Statistic, Summary, checked
 from evteach.belief.probability import TIE, log_density, mass, mass_outside
@@ -79,6 +80,7 @@ class Conjugate(BeliefModel):
         inside, ends = stack(expected, expected), stack(first, last, expected)[:2]
         outward = np.reshape([-1, 1], (2, *[1] * np.ndim(expected)))
         if self.discrete:
+            checks.numbers("The expected total", expected, at_most=4e15)
             inside, ends = np.floor(inside) + (outward < 0), ends + outward
 
         def favors(total: Array) -> Array:

@@ -72,8 +72,15 @@ class BetaBinomial:
         return 0, self.n
 
     @cached_property
+    def logs(self) -> Array:
+        """`logpmf` of every count, each from the one before: quicker, and exact where they tie."""
+        steps = every_count("n", self.n)[1:]
+        up, down = (np.r_[0, np.log1p((c - 1) / steps).cumsum()] for c in (self.a, self.b))
+        return special.log_softmax(up + down[::-1])
+
+    @cached_property
     def _shares(self) -> Array:
-        return special.softmax(self.logpmf(every_count("n", self.n)))
+        return np.exp(self.logs)
 
     def _after(self, k: Array) -> Array:
         return np.clip(np.floor(k) + 1, 0, self.n + 1).astype(int)

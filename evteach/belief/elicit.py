@@ -16,7 +16,7 @@ MOST_WEIGHT = 1e9
 
 
 def checked_range(
-    low: float, high: float, certainty: float, *, prefix: str = "", **bounds: float
+    low: float, high: float, certainty: float, prefix: str = "", /, **bounds: float
 ) -> tuple[float, float, float]:
     """The ends of a range, within the bounds of `checks.number`, and the probability outside it."""
     low = checks.number(f"{prefix}low", low, **bounds)

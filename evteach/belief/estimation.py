@@ -147,9 +147,9 @@ class EstimationBias(Result):
         return (
             f"With a sample of {self.n:,}, the plausible region holds the true "
             f"{self.model.parameter} with prior probability {words.percent(self.coverage)}, and "
-            f"with probability at least {words.percent(self.confidence)} whatever the truth. A "
-            f"value that is off by {self.delta:,.6g} or more escapes evidence against it with "
-            f"probability up to {words.percent(self.in_favor)}, on average over the prior."
+            f"with probability at least {words.percent(self.confidence)} whatever the truth. The "
+            f"bias in favor, the chance that a value off by {self.delta:,.6g} or more escapes "
+            f"evidence against it, averages {words.percent(self.in_favor)} over the prior."
             f"{accuracy_note(self.error)}"
         )
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from evteach import checks, words
 from evteach.belief import ratio
-from evteach.belief.conjugate import Conjugate, checked_conjugate
+from evteach.belief.conjugate import checked_conjugate
 from evteach.belief.events import ratio_text
-from evteach.belief.model import Summary, checked_delta
+from evteach.belief.model import BeliefModel, Summary, checked_delta
 from evteach.belief.probability import exp
 from evteach.belief.search import Array
 from evteach.errors import InputError
@@ -17,7 +17,7 @@ from evteach.result import Result
 
 
 def evidence_growth(
-    model: Conjugate, value: float, *, mean: float, n: Any, delta: float | None = None
+    model: BeliefModel, value: float, *, mean: float, n: Any, delta: float | None = None
 ) -> "Growth":
     """The ratio and strength of `value` at each sample size in `n`, if the sample `mean` holds.
 

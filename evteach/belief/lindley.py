@@ -9,6 +9,7 @@ from scipy import special
 from evteach import checks, words
 from evteach.belief.distributions import Normal
 from evteach.belief.events import evidence_phrase, ratio_text
+from evteach.belief.model import VARIANCE
 from evteach.belief.probability import exp, log_mass, plain
 from evteach.belief.search import Array
 from evteach.result import Result
@@ -24,7 +25,7 @@ def jeffreys_lindley(*, z: float, n: int, prior_variance: Any, prior: str = "nor
     array([ 0.23,  1.97, 19.65])
     """
     z, n = checks.number("z", z, at_least=-1e6, at_most=1e6), checks.count("n", n)
-    variance = checks.numbers("prior_variance", prior_variance, above=0)
+    variance = checks.numbers("prior_variance", prior_variance, **VARIANCE)
     r, standard = n * variance, Normal(0, 1)  # from here on, the unit is the standard error
     if checks.one_of("prior", prior, ("normal", "uniform")) == "normal":
         predictive = Normal(0, np.sqrt(1 + r)).logpdf(z)

@@ -13,6 +13,11 @@ from evteach.belief.probability import is_discrete, nodes
 from evteach.belief.search import Array, boundary
 from evteach.errors import InputError
 
+LOCATION = {"at_least": -1e40, "at_most": 1e40}
+SCALE = {"above": 0, "at_least": 1e-40, "at_most": 1e40}
+VARIANCE = {"above": 0, "at_least": 1e-80, "at_most": 1e80}
+"""Bounds for `checks`, wide enough for any units, within which no square overflows."""
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -76,7 +81,7 @@ class BeliefModel(ABC):
 
     def observations(self, data: Any) -> Array:
         """Raw observations as an array, or `InputError` if the model cannot have made them."""
-        return checks.numbers("observations", data)
+        return checks.numbers("observations", data, **LOCATION)
 
     def summarize(self, observations: Array) -> Summary:
         """The sufficient statistic."""
@@ -191,7 +196,7 @@ class BeliefModel(ABC):
 
     def values(self, value: Any) -> Array:
         """Checked values of the parameter."""
-        low, high = self.prior.support()
+        low, high = np.clip(self.prior.support(), -1e100, 1e100)
         return checks.numbers("value", value, at_least=low, at_most=high)
 
     def sizes(self, n: Any) -> Array:

@@ -9,6 +9,7 @@ from scipy import special
 from evteach import words
 from evteach.belief.model import BeliefModel, checked
 from evteach.belief.search import Array
+from evteach.belief.surprise import APPROXIMATE
 from evteach.result import Result
 
 LEVEL = 0.05
@@ -57,7 +58,12 @@ class ModelCheck(Result):
             if self.probability > LEVEL
             else "The data are surprising under the model, so reconsider it before going on"
         )
-        return f"{reading}: the probability of data as extreme is {found}."
+        note = "".join(
+            f" That for the {part} is accurate to about {0.01 if p < 0.1 else 0.05}."
+            for part, p in self.probabilities.items()
+            if part in APPROXIMATE
+        )
+        return f"{reading}: the probability of data as extreme is {found}.{note}"
 
     def facts(self) -> dict[str, str]:
         return {f"Check of the {part}": words.number(p) for part, p in self.probabilities.items()}

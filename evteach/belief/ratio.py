@@ -23,6 +23,7 @@ def strength(model: BeliefModel, summary: Any, value: Array, delta: float | None
     return np.minimum((mass(model.posterior(summary), low, high) * ~better).sum(axis=0), 1)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # there is no cell at an infinite end
 def ranked(
     model: BeliefModel, summary: Any, value: Array, delta: float | None
 ) -> tuple[Array, Array, Array]:
@@ -41,8 +42,7 @@ def ranked(
     width = 2 * model.reach(delta)
     first, last = (np.round((end - value) / width) for end in (low, high))
     cells = np.sort(np.concatenate([first, last]), axis=0)
-    with np.errstate(invalid="ignore"):  # there is no cell at an infinite end
-        distinct = np.isfinite(cells) & (np.diff(cells, axis=0, prepend=-np.inf) > 0)
+    distinct = np.isfinite(cells) & (np.diff(cells, axis=0, prepend=-np.inf) > 0)
     cells = np.where(distinct, cells, 0)
     start, stop = value + (cells - 0.5) * width, value + (cells + 0.5) * width
     better = _log_ratio_between(model, summary, start, stop) > level + TIE

@@ -12,12 +12,13 @@ from evteach.belief.distributions import Distribution
 from evteach.belief.probability import TIE, is_discrete, log_density, mass_outside, nodes
 from evteach.belief.search import Array, boundary, maximize, stack
 
+APPROXIMATE = ("shape", "dispersion")
 _DRAWS, _MOST_SIMULATED = 10_000, 50
 
 
 def no_more_probable(logs: Array, observed: Array) -> Array:
     """The total probability of the outcomes no more probable than `observed`, all given as logs."""
-    logs = np.sort(logs)
+    logs = np.sort(logs, kind="stable")  # quick on a predictive that rises and then falls
     totals = np.r_[0, np.exp(logs).cumsum()]
     return totals[np.searchsorted(logs, observed + TIE, side="right")] / totals[-1]
 

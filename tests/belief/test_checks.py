@@ -100,6 +100,11 @@ def test_the_prior_check_of_a_rate_counts_ties(total):
     assert found.probability == approx(expected, rel=1e-6, abs=0)
 
 
+def test_a_uniform_prior_never_conflicts_however_large_the_sample():
+    model = ev.Proportion.elicit(0, 1)
+    assert ev.prior_conflict(model, model.summary(n=10**6, successes=77)).probability == 1
+
+
 def test_a_prior_that_is_highest_at_both_ends_is_surprised_by_the_middle():
     found = ev.prior_conflict(ev.Proportion(0.1, 0.1), [0, 1] * 5)
     assert found.probability == approx(stats.betabinom.pmf(5, 10, 0.1, 0.1))

@@ -14,6 +14,9 @@ BELIEF = ev.infer(COIN, [0, 1])
 REFUSALS = {
     "prior_variance must be above 0; got -1": lambda: ev.NormalMean(prior_variance=-1),
     "sigma must be finite": lambda: ev.NormalMean(sigma=np.nan),
+    "sigma must be at least 1e-40": lambda: ev.NormalMean(sigma=1e-200),
+    "observations must be at most 1e": lambda: ev.infer(NORMAL, [1e300]),
+    "expected total must be at most": lambda: ev.bias_against(ev.Rate(), 1e15, n=1000),
     "b must be above 0": lambda: ev.Proportion(1, 0),
     "rate must be numeric": lambda: ev.Rate(1, "2"),
     "shape must be at least 0.1": lambda: ev.NormalMeanVariance(shape=0),

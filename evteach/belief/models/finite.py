@@ -123,9 +123,10 @@ class FiniteModel(BeliefModel):
         value, truth, n = np.broadcast_arrays(self._index(value), self._index(truth), n)
         chances = np.empty(n.shape)
         for size in np.unique(n):
-            tallies, _ = self.summaries(size)
-            logs = self._log_likelihoods(tallies)
-            log_ratios = logs - np.logaddexp.reduce(logs + self.prior.logs, axis=1, keepdims=True)
+            logs = self._log_likelihoods(Tally(size, None, _tallies(size, self._outcomes)))
+            logs = logs[logs.max(axis=1) > -np.inf]
+            top = logs.max(axis=1, keepdims=True)
+            log_ratios = logs - top - np.log(np.exp(logs - top) @ self.probabilities)[:, None]
             counted = log_ratios >= -TIE if in_favor else log_ratios <= TIE
             chances[n == size] = (counted.T @ np.exp(logs))[value[n == size], truth[n == size]]
         return np.minimum(chances, 1)

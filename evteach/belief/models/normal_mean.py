@@ -11,7 +11,7 @@ from evteach.belief import surprise
 from evteach.belief.conjugate import Conjugate
 from evteach.belief.distributions import Normal
 from evteach.belief.elicit import CERTAINTY, checked_range
-from evteach.belief.model import Summary
+from evteach.belief.model import LOCATION, SCALE, VARIANCE, Summary
 from evteach.belief.search import Array
 
 
@@ -31,21 +31,21 @@ class NormalMean(Conjugate):
     parameter: ClassVar[str] = "mean"
 
     def __post_init__(self) -> None:
-        checks.number("prior_mean", self.prior_mean)
-        checks.number("prior_variance", self.prior_variance, above=0)
-        checks.number("sigma", self.sigma, above=0)
+        checks.number("prior_mean", self.prior_mean, **LOCATION)
+        checks.number("prior_variance", self.prior_variance, **VARIANCE)
+        checks.number("sigma", self.sigma, **SCALE)
 
     @classmethod
     def elicit(cls, low: float, high: float, *, sigma: float, certainty: float = CERTAINTY) -> Self:
         """The prior that is centered on the range and sure of it."""
-        low, high, doubt = checked_range(low, high, certainty)
+        low, high, doubt = checked_range(low, high, certainty, **LOCATION)
         scale = (high - low) / 2 / float(special.ndtri(1 - doubt / 2))
         return cls((low + high) / 2, scale**2, sigma)
 
     def summary(self, *, n: int, mean: float) -> Summary:
         """The summary of `n` observations with this mean."""
         n = checks.count("n", n)
-        return Summary(n, n * checks.number("mean", mean))
+        return Summary(n, n * checks.number("mean", mean, **LOCATION))
 
     @property
     def prior(self) -> Normal:

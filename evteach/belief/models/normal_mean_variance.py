@@ -10,7 +10,7 @@ from evteach import checks
 from evteach.belief import surprise
 from evteach.belief.distributions import StudentT
 from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range
-from evteach.belief.model import BeliefModel, Statistic, Summary
+from evteach.belief.model import LOCATION, SCALE, VARIANCE, BeliefModel, Statistic, Summary
 from evteach.belief.models import normal_gamma
 from evteach.belief.probability import nodes
 from evteach.belief.search import Array, boundary, stack
@@ -45,10 +45,10 @@ class NormalMeanVariance(BeliefModel):
     error: ClassVar[float] = 0.003
 
     def __post_init__(self) -> None:
-        checks.number("prior_mean", self.prior_mean)
-        checks.number("prior_variance", self.prior_variance, above=0)
+        checks.number("prior_mean", self.prior_mean, **LOCATION)
+        checks.number("prior_variance", self.prior_variance, **VARIANCE)
         checks.number("shape", self.shape, at_least=0.1, at_most=MOST_WEIGHT)
-        checks.number("rate", self.rate, above=0)
+        checks.number("rate", self.rate, **VARIANCE)
 
     @classmethod
     def elicit(
@@ -61,8 +61,8 @@ class NormalMeanVariance(BeliefModel):
         certainty: float = CERTAINTY,
     ) -> Self:
         """The prior that is sure of one range for the mean and one for σ, with equal tails."""
-        low, high, doubt = checked_range(low, high, certainty)
-        least, most, _ = checked_range(sigma_low, sigma_high, certainty, prefix="sigma_", above=0)
+        low, high, doubt = checked_range(low, high, certainty, **LOCATION)
+        least, most, _ = checked_range(sigma_low, sigma_high, certainty, "sigma_", **SCALE)
 
         def sure(shape: Array) -> Array:
             ends = special.gammainccinv(shape, doubt / 2), special.gammaincinv(shape, doubt / 2)
@@ -81,7 +81,7 @@ class NormalMeanVariance(BeliefModel):
         )
         if n == 1 and squares:
             raise InputError(f"sum_of_squares must be 0 for one observation; got {squares:g}.")
-        return Moments(n, n * checks.number("mean", mean), squares)
+        return Moments(n, n * checks.number("mean", mean, **LOCATION), squares)
 
     def summarize(self, observations: Array) -> Moments:
         n = len(observations)

@@ -9,7 +9,7 @@ from scipy import special
 from evteach import checks, words
 from evteach.belief import surprise
 from evteach.belief.conjugate import Conjugate
-from evteach.belief.counts import BetaBinomial, Binomial, every_count
+from evteach.belief.counts import BetaBinomial, Binomial
 from evteach.belief.distributions import Beta
 from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range, least_weight
 from evteach.belief.model import Summary
@@ -100,9 +100,5 @@ class Proportion(Conjugate):
 
     def conflict(self, summary: Summary) -> dict[str, Array]:
         """By enumeration, since the predictive may be flat or highest at both ends."""
-        logs = self.predictive(summary.n).logpmf(every_count("n", summary.n))
-        if (
-            self.a == self.b == 1
-        ):  # every count ties, more closely than rounding at large n can tell
-            logs[:] = logs[0]
+        logs = self.predictive(summary.n).logs
         return {self.parameter: surprise.no_more_probable(logs, logs[np.int64(summary.total)])}

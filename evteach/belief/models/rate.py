@@ -12,7 +12,7 @@ from evteach.belief.conjugate import Conjugate
 from evteach.belief.counts import NegativeBinomial, Poisson
 from evteach.belief.distributions import Gamma
 from evteach.belief.elicit import CERTAINTY, MOST_WEIGHT, checked_range, least_weight
-from evteach.belief.model import Summary
+from evteach.belief.model import SCALE, Summary
 from evteach.belief.search import Array
 
 
@@ -33,7 +33,7 @@ class Rate(Conjugate):
 
     def __post_init__(self) -> None:
         checks.number("shape", self.shape, above=0, at_most=MOST_WEIGHT)
-        checks.number("rate", self.rate, above=0)
+        checks.number("rate", self.rate, **SCALE)
 
     @classmethod
     def elicit(cls, low: float, high: float, *, certainty: float = CERTAINTY) -> Self:
@@ -78,6 +78,11 @@ class Rate(Conjugate):
         middle = (low + high) / 2  # the same to within a count, where the logs would cancel
         exact = np.exp(logs / (high - low + 1))
         return np.where(low == 0, 0, np.where(high - low < 1e-5 * low, middle, exact)) / n
+
+    @property
+    def largest_n(self) -> int:
+        """Totals must stay among the whole numbers that a float can hold."""
+        return int(np.clip(1e15 / (1 + self.prior.ppf(1 - 1e-9)), 1, super().largest_n))
 
     def misfit(self, observations: Array) -> dict[str, float]:
         return surprise.dispersion(observations)

@@ -13,6 +13,7 @@ from evteach.plots.style import GREEN, GUIDE, log_axis, percent_axis, snap
 
 Limits = tuple[float, float]
 PLAUSIBLE: dict[str, Any] = {"color": GREEN, "alpha": 0.15, "linewidth": 0, "label": "Plausible"}
+MARK: dict[str, Any] = {"marker": "o", "ls": "", "mec": "white", "ms": 11, "clip_on": False}
 _MOST_DECADES = 100
 
 
@@ -20,7 +21,7 @@ def window(model: BeliefModel, low: float, high: float) -> Limits:
     """Round limits a little beyond `low` and `high`, within the parameter's space."""
     step = snap((high - low) / 8)
     limits = step * np.array([math.floor(low / step - 0.3), math.ceil(high / step + 0.3)])
-    low, high = np.clip(limits, *model.prior.support())
+    low, high = np.clip(limits, *model.prior.support()).clip(-1e100, 1e100)
     return low, high
 
 

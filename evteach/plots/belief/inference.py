@@ -125,7 +125,7 @@ def draw_ratio(
 def mark_ratio(ax: Axes, x: float, log_ratio: float, label: str | None = None) -> None:
     """Mark one ratio, at the edge of the plot if it lies beyond."""
     at = np.clip(axes.ratios(log_ratio), *ax.get_ylim())
-    ax.plot(x, at, "o", color=INK, mec="white", markersize=11, clip_on=False, label=label)
+    ax.plot(x, at, **axes.MARK, color=INK, label=label)
 
 
 def _dots(marker: str, color: str) -> dict:
