@@ -1,0 +1,210 @@
+"""Does the plausible region cover? Its biases, its confidence, and Evans's three theorems."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, Question, Slider, Tabs
+from evteach.lessons.priors import COIN, MODELS, NORMAL, PriorVariance, PriorWeight
+from evteach.plots.belief import axes
+from evteach.plots.style import BLUE, FIRST, GUIDE, RED, SECOND, THIRD, snap
+from evteach.words import number, percent
+
+VIEWS = {"biases": "The two biases", "coverage": "True and false coverage"}
+RULES = {"equal tails": "The usual interval", "one tail": "A one-sided bound"}
+BIASES, COVERAGE = {"show": ["biases"]}, {"show": ["coverage"]}
+
+
+@dataclass(frozen=True)
+class Biases:
+    """The estimation biases, and both curves over the values on the axis."""
+
+    bias: ev.EstimationBias
+    values: np.ndarray
+    against: np.ndarray
+    in_favor: np.ndarray
+
+
+def compute(
+    show: Annotated[str, Tabs("Plots", VIEWS)] = "biases",
+    family: Annotated[str, Choice("Model", MODELS)] = "normal",
+    n: Annotated[int, Slider("Sample size n", 1, 200)] = 20,
+    prior_weight: PriorWeight = 1,
+    prior_variance: PriorVariance = 1,
+    delta: Annotated[
+        float, Slider("Difference δ", 0.1, 2, 0.05, group="model", when=BIASES | NORMAL)
+    ] = 0.5,
+    share_delta: Annotated[
+        float, Slider("Difference δ", 0.02, 0.5, 0.01, group="model", when=BIASES | COIN)
+    ] = 0.2,
+    rule: Annotated[str, Choice("Other rule", RULES, group="view", when=COVERAGE)] = "equal tails",
+) -> Biases | ev.Coverage:
+    model: ev.Conjugate = ev.NormalMean(prior_mean=0, prior_variance=prior_variance, sigma=1)
+    values = np.linspace(-3, 3, 601)
+    if family == "proportion":
+        model, values = ev.Proportion(a=prior_weight, b=prior_weight), np.linspace(0, 1, 600)
+        delta = share_delta
+    if show == "coverage":
+        return ev.compare_coverage(model, n=n, rule=rule)
+    return Biases(
+        ev.estimation_bias(model, n=n, delta=delta),
+        values,
+        ev.bias_against(model, values, n=n),
+        ev.bias_in_favor(model, values, n=n, delta=delta),
+    )
+
+
+def draw(view: Biases | ev.Coverage, left: Axes, right: Axes) -> None:
+    if isinstance(view, ev.Coverage):
+        return _draw_coverage(view, left, right)
+    bias, width = view.bias, 1.8 if view.bias.model.discrete else None
+    left.plot(view.values, view.against, color=BLUE, linewidth=width)
+    right.plot(view.values, view.in_favor, color=RED, linewidth=width)
+    for ax, mean in ((left, bias.against), (right, bias.in_favor)):
+        ax.axhline(mean, **GUIDE | {"linewidth": 2.2}, label="Average")
+        axes.value_axis(ax, bias.model.parameter.capitalize(), (view.values[0], view.values[-1]))
+    left.plot(bias.worst_value, bias.worst_against, **axes.MARK, color=BLUE, label="Worst case")
+    axes.probability_axis(left, "Bias against")
+    axes.probability_axis(right, "Bias in favor")
+    left.set(ylim=(0, snap(max(bias.worst_against, 0.2))), title="A true value is left out")
+    right.set_title("A false value is let in")
+
+
+def _draw_coverage(found: ev.Coverage, left: Axes, right: Axes) -> None:
+    width = 1.8 if found.model.discrete else None
+    left.plot(found.values, found.true_curves[0], **THIRD, linewidth=width, label="If it is true")
+    left.plot(found.values, found.false_curves[0], **FIRST, linewidth=width, label="If it is false")
+    for curve, style, label in zip(
+        found.false_curves, (FIRST, SECOND), ("Plausible region", "Other rule"), strict=True
+    ):
+        right.plot(found.values, curve, **style, linewidth=width, label=label)
+    for ax in (left, right):
+        axes.value_axis(ax, found.model.parameter.capitalize(), axes.prior_window(found.model))
+        axes.probability_axis(ax, "Chance of being covered")
+    left.set_title("In the plausible region")
+    right.set_title("Covering a false value")
+
+
+def explain(view: Biases | ev.Coverage) -> str:
+    if isinstance(view, ev.Coverage):
+        true, false = (
+            [f"{100 * share:.1f}%" for share in pair] for pair in (view.true, view.false)
+        )
+        return (
+            f"Averaged over the prior, the plausible region covers the true value {true[0]} of the "
+            f"time and a false one {false[0]}. {RULES[view.rule]}, set to cover every true value "
+            f"at least as often ({true[1]} in all), covers a false one {false[1]} of the time."
+        )
+    bias = view.bias
+    return (
+        f"The plausible region covers the truth {percent(bias.coverage)} of the time on average "
+        f"over the prior, and at least {percent(bias.confidence)} of the time whatever the truth. "
+        f"The bias in favor of values that are off by {number(bias.delta)} or more averages "
+        f"{percent(bias.in_favor)}."
+    )
+
+
+def table(view: Biases | ev.Coverage) -> list[Block]:
+    if isinstance(view, Biases):
+        return [
+            {"value": view.values, "bias against": view.against, "bias in favor": view.in_favor}
+        ]
+    return [
+        {"rule": name, "value": view.values, "covered if true": true, "covered if false": false}
+        for name, true, false in zip(
+            ("plausible region", view.rule), view.true_curves, view.false_curves, strict=True
+        )
+    ]
+
+
+def guess(view: Biases | ev.Coverage) -> Guess:
+    n, coverage = (
+        (view.bias.n, view.bias.coverage) if isinstance(view, Biases) else (view.n, view.true[0])
+    )
+    return Guess(
+        f"Draw a true value from the prior, then a sample of {n}. Nobody has set a confidence "
+        "level. What percentage of the time will the plausible region contain the true value?",
+        coverage,
+        percent=True,
+    )
+
+
+def questions() -> list[Question]:
+    usual = ev.estimation_bias(ev.NormalMean(), n=20, delta=0.5)
+    larger = ev.estimation_bias(ev.NormalMean(), n=100, delta=0.5)
+    vague = ev.estimation_bias(ev.NormalMean(prior_variance=100), n=20, delta=0.5)
+    return [
+        Question(
+            f"The bias against is {percent(usual.against)} on average and "
+            f"{percent(usual.worst_against)} at worst. What can you promise a colleague who "
+            "rejects your prior?",
+            right=f"The region covers the truth at least {percent(usual.confidence)} of the time",
+            why="The worst case holds for every true value, so no belief in the prior is needed.",
+            wrong={
+                f"It covers the truth {percent(usual.coverage)} of the time": "That is an average "
+                "over the prior, which your colleague does not accept.",
+                "Nothing, since the region is Bayesian": "Any rule for making regions has a "
+                "coverage, however it was derived.",
+            },
+        ),
+        Question(
+            f"A prior variance of 100 raises that confidence to {percent(vague.confidence)}. What "
+            "does it cost?",
+            right=f"The bias in favor rises from {percent(usual.in_favor)} to "
+            f"{percent(vague.in_favor)}",
+            why="The region covers more often because it is wider, so it keeps false values too.",
+            wrong={
+                "Nothing: a diffuse prior lets the data speak": "The region is where the posterior "
+                "beats the prior, and a flat prior is easy to beat.",
+                "The estimate becomes biased": "The estimate is the sample mean under either "
+                "prior. These biases are chances of misleading evidence.",
+            },
+        ),
+        Question(
+            "You raise n from 20 to 100. What happens to the coverage of the plausible region?",
+            right=f"It rises from {percent(usual.coverage)} to {percent(larger.coverage)}",
+            why=f"And the bias in favor falls to {percent(larger.in_favor)}. More data improve "
+            "both.",
+            wrong={
+                "It stays the same, as a confidence level does": "No level was fixed. The "
+                "principle of evidence sets the region, and its coverage follows from the design.",
+                "It falls, because the region gets narrower": "The region narrows more slowly than "
+                "the error of the estimate does.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "Small study": {"n": 5},
+        "Tight prior": {"n": 5, "prior_variance": 0.01},
+        "A proportion": {"family": "proportion"},
+        "Another rule": {"show": "coverage", "n": 5, "prior_variance": 0.25},
+    },
+    plan=(
+        (4, "Turn on “Guess first”. Ask for the coverage of a region with no level, then reveal."),
+        (4, "Read the dotted line as Bayesian coverage and the dot as frequentist confidence."),
+        (
+            4,
+            "Click “Small study”, pin it, and click “Tight prior”. The worst case leaves the "
+            "center.",
+        ),
+        (3, "Click “A proportion” and drag n. Each tooth is one count changing sides."),
+        (
+            4,
+            "Click “Another rule”. Challenge the class to get the dashed curve under the solid "
+            "one.",
+        ),
+        (4, "Do the exercises together."),
+    ),
+)

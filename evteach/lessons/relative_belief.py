@@ -1,0 +1,197 @@
+"""What do the data support? The relative belief ratio, its strength and the plausible region."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import evteach as ev
+from evteach.belief.events import evidence_phrase, ratio_text
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Slider, Tabs
+from evteach.lessons.priors import COIN, MODELS, NORMAL, PriorVariance, PriorWeight
+from evteach.plots.belief import axes, inference
+from evteach.plots.style import INK
+from evteach.words import number, percent
+
+VIEWS = {"now": "This sample", "growth": "As it grows"}
+SIZES = np.unique(np.geomspace(1, 10_000, 60).round())
+STEPS = (20, 40, 60, 100, 200, 400, 1000, 2000, 4000, 10_000)
+LIMITS = {"proportion": (0, 1), "mean": (-2, 2)}
+HEIGHTS = (0.01, 1000)
+
+
+@dataclass(frozen=True)
+class View:
+    """The evidence on the hypothesis from this sample and, if it is shown, from other sizes."""
+
+    found: ev.Assessment
+    growth: ev.Growth | None
+
+
+def compute(
+    family: Annotated[str, Choice("Model", MODELS, group="more")] = "proportion",
+    n: Annotated[int, LogSlider("Sample size n", 1, 10_000, play=STEPS)] = 20,
+    share: Annotated[float, Slider("Share of successes", 0, 1, 0.01, when=COIN)] = 0.7,
+    mean: Annotated[float, Slider("Sample mean", -1.5, 1.5, 0.01, when=NORMAL)] = 0.5,
+    prior_weight: PriorWeight = 1,
+    prior_variance: PriorVariance = 1,
+    theta: Annotated[float, Slider("Hypothesis θ₀", 0, 1, 0.01, group="model", when=COIN)] = 0.5,
+    mu: Annotated[float, Slider("Hypothesis μ₀", -1.5, 1.5, 0.01, group="model", when=NORMAL)] = 0,
+    delta: Annotated[float, Slider("Give or take δ", 0, 0.25, 0.01, group="model")] = 0,
+    show: Annotated[str, Tabs("Plots", VIEWS)] = "now",
+) -> View:
+    if family == "proportion":
+        coin = ev.Proportion(a=prior_weight, b=prior_weight)
+        belief, value = ev.infer(coin, coin.summary(n=n, successes=round(n * share))), theta
+    else:
+        normal = ev.NormalMean(prior_mean=0, prior_variance=prior_variance, sigma=1)
+        belief, value = ev.infer(normal, normal.summary(n=n, mean=mean)), mu
+    within = delta or None
+    found = belief.assess(value, delta=within)
+    if show == "now":
+        return View(found, None)
+    observed = belief.summary.mean
+    return View(
+        found, ev.evidence_growth(belief.model, value, mean=observed, n=SIZES, delta=within)
+    )
+
+
+def draw(view: View, left: Axes, right: Axes) -> None:
+    found, belief = view.found, view.found.belief
+    if view.growth is None:
+        limits = LIMITS[belief.model.parameter]
+        inference.draw_beliefs(belief, left, limits)
+        inference.shade_strength(found, left, limits)
+        left.set(title="Belief before and after", yticks=[])
+        inference.draw_ratio(belief, right, limits, delta=found.delta, heights=HEIGHTS)
+        inference.mark_ratio(right, found.value, found.log_ratio)
+        right.set_title("After divided by before")
+        return
+    inference.draw_growth(view.growth, left)
+    left.set(ylim=HEIGHTS, title="The ratio of the hypothesis")
+    inference.mark_ratio(left, belief.summary.n, found.log_ratio)
+    inference.draw_growth(view.growth, right, "strength")
+    right.plot(belief.summary.n, found.strength, **axes.MARK, color=INK)
+    right.set_title("Its strength")
+
+
+def explain(view: View) -> str:
+    found, belief = view.found, view.found.belief
+    plausible = (
+        f"{belief.plausible}, with posterior probability {percent(belief.plausible_content)}"
+    )
+    return (
+        f"The data, {belief.model.describe(belief.summary)}, are "
+        f"{evidence_phrase(found.log_ratio)} {found.hypothesis}: the ratio is "
+        f"{ratio_text(found.log_ratio)} and its strength {percent(found.strength)}. They favor "
+        f"the values from {plausible}."
+    )
+
+
+def table(view: View) -> list[Block]:
+    belief, growth = view.found.belief, view.growth
+    if growth:
+        return [{"n": growth.n, "log ratio": growth.log_ratio, "strength": growth.strength}]
+    values = inference.grid(belief, LIMITS[belief.model.parameter])
+    return [
+        {
+            belief.model.parameter: values,
+            "prior density": np.exp(belief.prior.logpdf(values)),
+            "posterior density": np.exp(belief.posterior.logpdf(values)),
+            "ratio": belief.ratio(values, delta=view.found.delta),
+        }
+    ]
+
+
+def guess(view: View) -> Guess:
+    belief = view.found.belief
+    return Guess(
+        f"You see {belief.model.describe(belief.summary)}. The plausible region holds the values "
+        "that these data make more probable than before. What percentage of your posterior belief "
+        "lies in it?",
+        belief.plausible_content,
+        percent=True,
+    )
+
+
+def questions() -> list[Question]:
+    coin = ev.Proportion(a=1, b=1)
+    fourteen, twelve, many = (
+        ev.infer(coin, coin.summary(n=n, successes=k))
+        for n, k in ((20, 14), (20, 12), (10_000, 5200))
+    )
+    return [
+        Question(
+            f"After 14 heads in 20 tosses the ratio at 0.5 is {number(fourteen.ratio(0.5), 2)}. "
+            "What does that say?",
+            right="Belief in values near 0.5 has fallen, so this is evidence against a fair coin",
+            why="The ratio compares belief after with belief before. Below 1, it has gone down.",
+            wrong={
+                f"The coin is fair with probability {percent(fourteen.ratio(0.5))}": "A ratio is "
+                "not a probability. It measures a change in belief, and can be far above 1.",
+                "Nothing, since 14 of 20 is not significant at 5%": "Evidence has a direction "
+                "however weak it is. No significance level enters.",
+            },
+        ),
+        Question(
+            f"After 12 heads in 20 the ratio at 0.5 is {number(twelve.ratio(0.5), 2)}, with "
+            f"strength {percent(twelve.strength(0.5))}. How good is the case for a fair coin?",
+            right="There is evidence in favor, but other values are better supported",
+            why=f"The posterior probability is {percent(1 - twelve.strength(0.5))} that the true "
+            "value has a larger ratio than 0.5 does.",
+            wrong={
+                "It is settled, since the ratio is above 1": "Every value from "
+                f"{twelve.plausible} has a ratio above 1, and only one of them is true.",
+                "The evidence is against, since the strength is under 50%": "The ratio alone gives "
+                "the direction. The strength says how far to trust it.",
+            },
+        ),
+        Question(
+            "In 10,000 tosses 52% are heads. A bias of under 0.05 would not matter to you. What do "
+            "you report?",
+            right=f"Evidence in favor of 0.5 ± 0.05, with ratio "
+            f"{number(many.ratio(0.5, delta=0.05))}",
+            why="Ask about the hypothesis that you care about. Nearly all the posterior lies in "
+            "it.",
+            wrong={
+                f"Evidence against fairness, with ratio {number(many.ratio(0.5), 2)}": "That is "
+                "about exactly 0.5. Enough data refute any exact value, however small its error.",
+                "Whichever δ gives the clearer answer": "δ comes from the subject, and is stated "
+                "before the data are seen.",
+            },
+        ),
+    ]
+
+
+LESSON = Lesson(
+    compute,
+    draw,
+    explain,
+    table=table,
+    guess=guess,
+    questions=questions,
+    presets={
+        "14 of 20": {"share": 0.7},
+        "12 of 20": {"share": 0.6},
+        "Nearly fair": {"n": 10_000, "share": 0.52, "show": "growth"},
+        "Fair enough": {"n": 10_000, "share": 0.52, "delta": 0.05, "show": "growth"},
+        "A normal mean": {"family": "normal"},
+    },
+    plan=(
+        (
+            4,
+            "Ask whether 14 heads in 20 count against a fair coin. Then find where the curves "
+            "cross.",
+        ),
+        (
+            4,
+            "Drag the hypothesis across the plausible region, reading the ratio and the orange "
+            "area.",
+        ),
+        (3, "Click “12 of 20”: evidence in favor, yet most of the posterior is better supported."),
+        (3, "Click “14 of 20” and press Play. The region narrows while its probability grows."),
+        (4, "Click “Nearly fair”, ask whether 52% matters, and click “Fair enough”."),
+        (4, "Do the exercises together."),
+    ),
+)

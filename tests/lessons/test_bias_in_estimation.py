@@ -1,0 +1,42 @@
+"""The numbers in the prose of lesson 11."""
+
+import pytest
+
+from evteach.lessons.bias_in_estimation import LESSON, RULES
+
+
+def preset(name):
+    return LESSON.run(**LESSON.presets[name])
+
+
+def test_a_bayesian_region_has_a_frequentist_guarantee():
+    view = LESSON.run()
+    figures = view.bias.coverage, view.bias.confidence, view.bias.in_favor
+    assert [round(figure, 2) for figure in figures] == [0.95, 0.93, 0.49]
+    assert (1 - view.against >= view.bias.confidence - 1e-9).all()
+
+
+def test_more_data_improve_both_sides():
+    bias = LESSON.run(n=100).bias
+    assert (round(bias.coverage, 2), round(bias.in_favor, 3)) == (0.98, 0.009)
+
+
+def test_a_tight_prior_moves_the_worst_case_off_its_mean():
+    wide, tight = preset("Small study").bias, preset("Tight prior").bias
+    assert (round(wide.worst_against, 2), round(wide.worst_value, 1)) == (0.14, 0)
+    assert (round(tight.worst_against, 2), round(abs(tight.worst_value), 1)) == (0.41, 0.1)
+
+
+def test_the_usual_interval_covers_more_false_values():
+    assert preset("Another rule").false.round(2).tolist() == [0.47, 0.51]
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("family", ["normal", "proportion"])
+@pytest.mark.parametrize("n", [1, 20, 200])
+@pytest.mark.parametrize(("weight", "variance"), [(0.5, 100), (100, 0.01)])
+def test_the_dashed_curve_never_dips_below_the_solid_one(rule, family, n, weight, variance):
+    priors = {"prior_weight": weight, "prior_variance": variance}
+    found = LESSON.run(show="coverage", rule=rule, family=family, n=n, **priors)
+    assert (found.false_curves[1] >= found.false_curves[0] - 1e-8).all()
+    assert (found.true_curves[0] >= found.false_curves[0] - 1e-8).all()
