@@ -27,7 +27,7 @@ from evteach.words import number
 
 VIEWS = {"checks": "The two checks", "stakes": "What is at stake"}
 ERRORS = {"normal": "Normal, as assumed", "skewed": "Skewed", "wide": "Twice as variable"}
-PRIORS = ((FIRST, "Prior"), (THIRD, "Wider"))
+PRIORS = ((FIRST, "Prior"), (THIRD, "Wider prior"))
 MEANS = np.linspace(-2, 2, 401)
 
 
@@ -118,7 +118,8 @@ def _draw_beliefs(ax: Axes, view: View) -> None:
 
 def _draw_ratios(ax: Axes, view: View) -> None:
     for row, (evidence, (style, label)) in enumerate(zip(view.evidence, PRIORS, strict=False)):
-        ax.plot(MEANS, ratios(evidence.belief.log_ratio(MEANS)), **style, label=label)
+        curve = ratios(evidence.belief.log_ratio(MEANS))
+        ax.plot(MEANS, curve, **style, label=f"Under {label.lower()}")
         at, color = (evidence.value, np.clip(evidence.ratio, 0.01, 1e5)), style["color"]
         ax.plot(*at, "o", color=color, markersize=12, mec="white", clip_on=False)
         _stamp(ax, row, f"Ratio {ratio_text(evidence.log_ratio)}", color)
@@ -157,14 +158,14 @@ def explain(view: View) -> str:
             f"nor the prior ({_p(conflict)}). So go on to the evidence: the ratio at {value} "
             f"is {found[0]}."
         )
-    text = f"The model passes, but the prior conflicts with the data ({_p(conflict)}). "
+    text = f"The model passes, but prior and data conflict ({_p(conflict)}). "
     if view.factor == 1:
         return (
-            f"{text}It hardly allowed for such a sample mean, so its ratio of {found[0]} "
+            f"{text}The prior hardly allowed for such a sample mean, so the ratio of {found[0]} "
             f"at {value} is not to be trusted."
         )
     return (
-        f"{text}With {view.factor:,} times the variance it passes "
+        f"{text}A prior with {view.factor:,} times the variance passes "
         f"({_p(view.checks[1].probability)}), and the ratio at {value} goes from {found[0]} "
         f"to {found[1]}."
     )
@@ -218,8 +219,8 @@ def questions() -> list[Question]:
             },
         ),
         Question(
-            f"With a range of ±0.26 and a sample mean of 1 from 20 observations, the ratio at 0.5 "
-            f"is about {before}. Why is it so large?",
+            "With a prior standard deviation of 0.1 and a mean of 1 from 20 observations, the "
+            f"ratio at 0.5 is {before}. Why is it so large?",
             right="The prior predicted the data even worse than 0.5 did",
             why=f"The ratio compares the two predictions. Under the repaired prior it is {after}.",
             wrong={

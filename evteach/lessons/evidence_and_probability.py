@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -60,7 +61,7 @@ def _draw_people(ax: Axes, view: View) -> None:
     """One dot a person. The village is those nearest the suspect, who alone has the trait there."""
     columns = 5 * max(2, round(math.sqrt(1.5 * view.population) / 5))
     row, column = np.divmod(np.arange(view.population), columns)
-    x, y = (column + 0.5) / columns, 1 - (row + 0.5) / (row[-1] + 1)
+    x, y = (column + 0.75) / (columns + 0.5), 1 - (row + 0.75) / (row[-1] + 1.5)
     suspect = np.hypot(x - 0.36, y - 0.5).argmin()
     nearest = np.hypot(column - column[suspect], row - row[suspect]).argsort(kind="stable")
     village = nearest[: max(view.village, 1)]
@@ -68,21 +69,24 @@ def _draw_people(ax: Axes, view: View) -> None:
     others = anyone[~np.isin(anyone, village)][: view.with_trait - 1]
 
     size = 170 / max(columns, 1.15 * row[-1] + 1)
-    ax.plot(x, y, "o", color=PALE, markersize=size, mew=0)
+    # Places on the page are not data, so “Pin this curve” leaves them alone.
+    mark = partial(ax.plot, transform=ax.transAxes)
+    mark(x, y, "o", color=PALE, markersize=size, mew=0)
     if view.village:
-        ax.plot(x[village], y[village], "s", color=SKY, markersize=1.15 * size, mew=0)
-        ax.plot([], [], "s", color=SKY, label="Village")
-    ax.plot(x[others], y[others], "o", color=INK, markersize=max(1.15 * size, 9), mec="white")
-    ax.plot(x[suspect], y[suspect], "*", color=ORANGE, markersize=max(2 * size, 22), mec=INK)
-    ax.plot([], [], "o", color=INK, label="Has trait")
-    ax.plot([], [], "*", color=ORANGE, markersize=15, mec=INK, label="Suspect")
-    ax.set(xlim=(-0.015, 1.015), ylim=(-0.015, 1.015), title="One of these people did it")
+        mark(x[village], y[village], "s", color=SKY, markersize=1.15 * size, mew=0)
+        mark([], [], "s", color=SKY, label="Village")
+    mark(x[others], y[others], "o", color=INK, markersize=max(1.15 * size, 9), mec="white")
+    mark(x[suspect], y[suspect], "*", color=ORANGE, markersize=max(2 * size, 22), mec=INK)
+    mark([], [], "o", color=INK, label="Has trait")
+    mark([], [], "*", color=ORANGE, markersize=15, mec=INK, label="Suspect")
+    ax.set_title("One of these people did it")
     ax.set_axis_off()
 
 
 def _draw_claims(ax: Axes, claims: dict[str, ev.EventEvidence]) -> None:
     """Each claim's probability before and after, under the ratio of the two."""
-    bars, colors, ticks = [], [], {}
+    bars, colors = [], []
+    ticks: dict[float, str] = {}
     for middle, (name, claim) in zip((1, 3.4), claims.items(), strict=True):
         verdict, color = VERDICTS[claim.direction]
         for x, share in ((middle - 0.5, claim.prior), (middle + 0.5, claim.posterior)):
@@ -90,9 +94,10 @@ def _draw_claims(ax: Axes, claims: dict[str, ev.EventEvidence]) -> None:
             ax.text(x, share + 0.02, _percent(share), ha="center", weight="bold")
         colors += [GREY, color]
         ratio = f"×{number(claim.ratio)}"
-        ax.text(middle, 1.16, ratio, ha="center", color=color, size=20, weight="bold")
+        ax.text(middle, 1.18, ratio, ha="center", color=color, size=20, weight="bold")
         ticks |= {middle - 0.5: "Before", middle: f"\n{name}:\n{verdict}", middle + 0.5: "After"}
     ax.add_collection(PolyCollection(bars, color=colors, linewidth=0), autolim=False)
+    ax.plot(*np.vstack(bars).T, linewidth=0)  # for “Pin this curve” to trace
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.set(xlim=(-0.1, 4.5), ylim=(0, 1.3), yticks=[], ylabel="Probability")
     ax.set_title("How belief changes")

@@ -52,7 +52,7 @@ def draw(view: View, left: Axes, right: Axes) -> None:
             [1, 0.1, 0.01, 0.001, 1e-4, FLOOR], ["1", "0.1", "0.01", "0.001", "0.0001", "Less"]
         )
     left.set(xlim=(0, 1), ylim=(FLOOR / 2, 2) if floor else (-0.06, 1.06))
-    left.set(xlabel="Chance of heads θ", ylabel="Likelihood, relative to the best")
+    left.set(xlabel="Chance of heads θ", ylabel="Relative likelihood")
     left.set_title("How well each predicted the data")
     _draw_gauge(right, evidence)
 
@@ -64,14 +64,13 @@ def _draw_gauge(ax: Axes, evidence: ev.LikelihoodRatio) -> None:
     ax.axhspan(1 / k, k, color=FAINT, zorder=0)
     ax.plot([0.14, 0.14], [1, tip], color=color, linewidth=24, solid_capstyle="butt")
     ax.plot([0, 0.28], [1, 1], color=INK, linewidth=1.5)
-    factor = _factor(evidence)
-    reading = number(factor, 3 if factor < 1e6 else 2)
+    reading = _spell(_factor(evidence)).removeprefix("about ")
     ax.text(
         0.3,
         tip,
         reading if for_a or reading == "1" else f"1/{reading}",
         color=color,
-        size=20 if factor < 1e4 else 14,
+        size=20 if len(reading) < 6 else 14,
         weight="bold",
         va="center",
     )
@@ -89,6 +88,14 @@ def _factor(evidence: ev.LikelihoodRatio) -> float:
     return max(evidence.ratio, 1 / evidence.ratio)
 
 
+def _spell(factor: float, digits: int = 3) -> str:
+    if factor < 1e6:
+        return number(factor, digits)
+    return "about 10" + f"{np.log10(factor):.0f}".translate(
+        str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+    )
+
+
 def _data(evidence: ev.LikelihoodRatio) -> str:
     return f"{counted(int(evidence.total), 'head')} in {counted(evidence.n, 'toss', 'tosses')}"
 
@@ -97,7 +104,7 @@ def explain(view: View) -> str:
     evidence, _ = view
     rivals = [("A", evidence.pair.first), ("B", evidence.pair.second)]
     (winner, better), (loser, worse) = rivals if evidence.log_ratio >= 0 else rivals[::-1]
-    if (factor := number(_factor(evidence))) == "1":
+    if (factor := _spell(_factor(evidence))) == "1":
         return (
             f"Getting {_data(evidence)} is as probable if the chance of heads is {number(better)} "
             f"({winner}) as if it is {number(worse)} ({loser}). The data favor neither."
@@ -108,7 +115,7 @@ def explain(view: View) -> str:
         f"{'strong' if evidence.strong else 'weak'} evidence for {winner} over {loser}."
     )
     if (lead := 1 / float(evidence.likelihood(better))) >= 2:
-        text += f" Yet {number(evidence.estimate)} beats {winner} by a factor of {number(lead, 2)}."
+        text += f" Yet {number(evidence.estimate)} beats {winner} by a factor of {_spell(lead, 2)}."
     return text
 
 

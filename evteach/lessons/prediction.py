@@ -29,15 +29,13 @@ def draw(future: ev.Prediction, left: Axes, right: Axes) -> None:
     _draw_bars(left, counts[plausible], ratio[plausible], BLUE, "Plausible")
     _draw_bars(left, counts[~plausible], ratio[~plausible], PALE, "Not plausible")
     left.axhline(1, **{**GUIDE, "color": INK})
-    _draw_pick(
-        left, future, future.best, ratio.max(), top=max(4, snap(1.15 * ratio.max(), (1.5, 4, 7)))
-    )
+    _draw_pick(left, ratio, top=max(4, snap(1.25 * ratio.max(), (1.5, 4, 7))))
     left.set(ylabel="Relative belief ratio", title="The best supported future")
 
-    each = future.sequence_probability
-    _draw_bars(right, counts, each / each.max(), RED, "One sequence with that count")
-    _draw_pick(right, future, future.map_count, 1, top=1.2)
-    right.set(yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="Relative probability")
+    each = future.sequence_probability / future.sequence_probability.max()
+    _draw_bars(right, counts, each, RED, "One sequence with that count")
+    _draw_pick(right, each, top=1.25)
+    right.set(yticks=[0, 0.5, 1], ylabel="Relative probability")
     right.set_title("The most probable future (MAP)")
 
 
@@ -45,41 +43,50 @@ def _draw_bars(ax: Axes, counts: np.ndarray, heights: np.ndarray, color: str, la
     x, y = np.add.outer(counts, [-0.4, -0.4, 0.4, 0.4]), np.outer(heights, [0, 1, 1, 0])
     bars = PolyCollection(list(np.dstack([x, y])), color=color, linewidth=0.5, label=label)
     ax.add_collection(bars, autolim=False)
-    ax.plot(counts, heights, linewidth=0)  # what “Pin this curve” traces
 
 
-def _draw_pick(ax: Axes, future: ev.Prediction, count: int, height: float, top: float) -> None:
-    """Mark the predicted count, on an axis that grows in steps and greys out what cannot occur."""
-    last = max(5, snap(future.n_future))
+def _draw_pick(ax: Axes, heights: np.ndarray, top: float) -> None:
+    """Mark the tallest bar, on an axis that grows in steps and greys out what cannot occur."""
+    counts, height, most = _tallest(heights), heights.max() + top / 25, len(heights) - 1
+    last = max(5, snap(most, (1, 2, 3, 5, 7)))
     edge = 0.5 + last / 50
-    if last > future.n_future:
-        ax.axvspan(future.n_future + 0.5, last + edge, color="#F3F6F9", zorder=0)
-    ax.plot(count, height + top / 25, "v", color=ORANGE, markersize=13, mec=INK, clip_on=False)
-    early = count < last / 2
+    if last > most:
+        ax.axvspan(most + 0.5, last + edge, color="#F3F6F9", zorder=0)
+    ax.plot(heights, linewidth=0)  # for “Pin this curve” to trace
+    ax.plot(counts, [height] * len(counts), "v", color=ORANGE, ms=13, mec=INK, clip_on=False)
     ax.annotate(
-        f"Predicts {count}",
-        (count, height + top / 25),
-        (11 if early else -11, 0),
+        f"Predicts {_either(counts)}",
+        (np.clip(np.mean(counts), 0.22 * last, 0.78 * last), height),
+        (0, 9),
         textcoords="offset points",
-        ha="left" if early else "right",
+        ha="center",
         size=15,
         weight="bold",
     )
     ax.set(xlim=(-edge, last + edge), ylim=(0, top), xlabel="Successes to come")
 
 
+def _tallest(heights: np.ndarray) -> list[int]:
+    """The count with the tallest bar, or the two that tie."""
+    return np.flatnonzero(np.isclose(heights, heights.max(), rtol=1e-9, atol=0)).tolist()
+
+
+def _either(counts: list[int]) -> str:
+    return " or ".join(map(str, counts))
+
+
 def explain(future: ev.Prediction) -> str:
     plausible, sequence = future.plausible, future.sequence_probability[future.map_count]
     text = (
-        f"After {future.model.describe(future.summary)}, relative belief predicts {future.best} "
-        f"in the next {future.n_future}. "
+        f"After {future.model.describe(future.summary)}, relative belief predicts "
+        f"{_either(_tallest(future.ratio))} in the next {future.n_future}. "
     )
     if plausible:
         ends = " to ".join(map(str, sorted({plausible[0], plausible[-1]})))
         text += f"It finds {ends} plausible (probability {percent(future.plausible_content)})."
     else:
         text += "But no count gains belief."
-    if 2 * future.summary.total == future.summary.n:
+    if len(_tallest(future.sequence_probability)) > 1:
         return f"{text} Two sequences tie as the most probable: all failures and all successes."
     outcome = "successes" if future.map_count else "failures"
     return f"{text} The most probable single sequence, at {percent(sequence)}, is all {outcome}."
@@ -101,7 +108,8 @@ def guess(future: ev.Prediction) -> Guess:
     return Guess(
         f"You have seen {future.model.describe(future.summary)}, and began with a uniform prior. "
         "Consider every sequence of successes and failures in "
-        f"{counted(future.n_future, 'more trial')}. How many successes has the most probable one?",
+        f"{counted(future.n_future, 'more trial')}. How many successes does the most probable "
+        "one have? (If two tie, take the smaller number.)",
         future.map_count,
         plot=1,
         along="x",
@@ -119,7 +127,7 @@ def questions() -> list[Question]:
             why=f"Its probability is {percent(each[0])}. Each failure is more probable than a "
             "success, and makes the next failure more probable still.",
             wrong={
-                "The first 20 over again": "Its probability is only "
+                "The first 20 over again": "Its probability is "
                 f"{percent(each[6])}. Six is the likeliest count because "
                 f"{number(counts[6] / each[6])} sequences share it.",
                 "All sequences are equally probable": "That holds for a coin known to be fair. "

@@ -23,9 +23,9 @@ from evteach.plots.style import (
 )
 from evteach.words import number, percent
 
-VIEWS = {"strength": "Strength and p-values", "densities": "Prior and posterior"}
+VIEWS = {"strength": "Strength and p", "densities": "Prior and posterior"}
 VARIANCES = np.geomspace(0.01, 100_000, 141)
-TOUR = (0.1, 1, 10, 100, 1000, 10_000, 100_000)
+TOUR = (0.1, 1, 10, 100, 1000, 10_000)
 DECADES = (0.01, 1, 100, 10_000)
 VERDICTS = {
     "in favor": "evidence in favor of 0",
@@ -49,7 +49,7 @@ def compute(
     n: Annotated[int, LogSlider("Sample size n", 1, 1000)] = 20,
     z: Annotated[float, Slider("Test statistic z", 0, 3.5, 0.02)] = 2.5,
     prior_variance: Annotated[
-        float, LogSlider("Prior variance τ²", 0.01, 100_000, group="model", play=TOUR)
+        float, LogSlider("Prior variance τ²", 0.01, 10_000, group="model", play=TOUR)
     ] = 1,
     show: Annotated[str, Tabs("Second plot", VIEWS)] = "strength",
 ) -> View:
@@ -66,24 +66,25 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 
 
 def _draw_ratio(ax: Axes, view: View) -> None:
-    ratio, at = view.curves.ratio, (view.variance, min(view.here.ratio, 1000))
-    ax.axhspan(1, 2000, color=BLUE, alpha=0.1, linewidth=0, label="In favor of 0")
+    ratio, at = view.curves.ratio, (view.variance, view.here.ratio)
+    ax.axhspan(1, 5000, color=BLUE, alpha=0.1, linewidth=0, label="In favor of 0")
     ax.axhspan(0.003, 1, color=RED, alpha=0.1, linewidth=0, label="Against 0")
     ax.plot(VARIANCES, ratio, color=INK)
     color = BLUE if view.here.direction == "in favor" else RED
     ax.plot(*at, "o", color=color, markersize=14, mec="white", clip_on=False)
-    above = view.variance > 100 and at[1] < 500  # the curve rises: keep the number off it
+    rising = np.interp(30 * view.variance, VARIANCES, ratio) > 1.2 * view.here.ratio
+    left = view.variance > 100 and view.here.ratio < 1000  # keep the number off the curve
     ax.annotate(
         number(view.here.ratio),
         at,
-        (-9, 9) if above else (-9 if view.variance > 1000 else 9, -21),
+        (-9 if left else 9, 9 if left or not rising else -21),
         textcoords="offset points",
-        ha="right" if above or view.variance > 1000 else "left",
+        ha="right" if left else "left",
         color=color,
         size=18,
         weight="bold",
     )
-    _over_variances(ax, ylim=(0.003, 2000), yticks=[0.01, 0.1, 1, 10, 100, 1000])
+    _over_variances(ax, ylim=(0.003, 5000), yticks=[0.01, 0.1, 1, 10, 100, 1000])
     ax.set(ylabel="Relative belief ratio at 0", title="Same data, every prior")
 
 
@@ -98,7 +99,7 @@ def _draw_strength(ax: Axes, view: View) -> None:
             color = style["color"]
             ax.plot(view.variance, height, marker, color=color, ms=11, mec="white", clip_on=False)
     _over_variances(ax, ylim=(1e-4, 1.3), yticks=[1e-4, 0.001, 0.01, 0.05, 1])
-    ax.set(ylabel="Probability", title="In favor once cutoff < p-value")
+    ax.set(ylabel="Probability", title="Against 0 while p < cutoff")
 
 
 def _over_variances(ax: Axes, **settings: Any) -> None:
@@ -136,7 +137,7 @@ def explain(view: View) -> str:
     if view.curves.z == 0:
         return f"{text}: no other mean is better supported."
     return (
-        f"{text}:the true mean is better supported than 0 with posterior probability "
+        f"{text}: the true mean is better supported than 0 with posterior probability "
         f"{percent(1 - here.strength)}."
     )
 
@@ -176,7 +177,7 @@ def questions() -> list[Question]:
             f"With n = 20 and z = 2.5, a prior variance of 1 gives a ratio at 0 of "
             f"{number(usual.here.ratio, 2)}. To let the data speak for themselves, you raise the "
             "variance to 10,000. What happens to the ratio?",
-            right=f"It rises to {number(vague.here.ratio)}, and has no limit",
+            right=f"It rises to {number(vague.here.ratio)}",
             why="The posterior has settled, but the prior density at 0 keeps falling, and the "
             "ratio divides by it.",
             wrong={

@@ -26,7 +26,7 @@ def test_a_huge_ratio_comes_from_a_prior_in_conflict():
 @pytest.mark.parametrize("name", ["The repair", "After the repair"])
 def test_the_repair_takes_that_evidence_away(name):
     assert LESSON.explain(preset(name)).endswith(
-        "32 times the variance it passes (p = 0.1), and the ratio at 0.5 goes from 374 to 0.862."
+        "32 times the variance passes (p = 0.1), and the ratio at 0.5 goes from 374 to 0.862."
     )
 
 

@@ -47,6 +47,11 @@ def test_the_sentence_names_the_winner_and_the_strength():
         assert ("neither" if abs(ratio - 1) < 0.005 else expected) in sentence
 
 
+def test_a_vast_ratio_is_told_as_a_power_of_ten():
+    view = LESSON.run(tosses=100, heads=100, a=0.9, b=0.09)
+    assert "about 10¹⁰⁰ times" in LESSON.explain(view)
+
+
 @pytest.mark.parametrize("settings", [{"a": 0.5}, {"heads": 10, "b": 0.3}])
 def test_equal_heights_favor_neither(settings):
     assert LESSON.explain(LESSON.run(**settings)).endswith("The data favor neither.")

@@ -49,3 +49,4 @@ def test_what_stays_uncertain():
 def test_a_tie_is_told_as_one():
     sentence = LESSON.explain(LESSON.run(successes=10, n_future=1))
     assert "no count gains belief" in sentence and "Two sequences tie" in sentence
+    assert "predicts 2 or 3 in the next 5" in LESSON.explain(LESSON.run(successes=10, n_future=5))

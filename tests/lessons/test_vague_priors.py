@@ -38,7 +38,7 @@ def test_the_formulas(n, z):
     assert curves.strength[-1] == pytest.approx(curves.p_value, rel=0.001)
 
 
-@pytest.mark.parametrize("at", [0, 40, 140])
+@pytest.mark.parametrize("at", [0, 40, 110])
 def test_the_marked_points_lie_on_the_curves(at):
     view = LESSON.run(prior_variance=VARIANCES[at])
     curves = view.curves.ratio, view.curves.strength, view.curves.second_p_value
