@@ -28,16 +28,15 @@ PROCESSES = {
 }
 CONTRASTS = list(ev.PAPER_CONTRASTS.values())
 MODELS, PAIRS = shared_models(CONTRASTS)
-LEVEL, DATASETS = 0.9, 2000
-Z = stats.norm.ppf(tails(LEVEL))
+DATASETS = 2000
 
 
-def candidates(design: Design, rng: np.random.Generator) -> dict[str, Array]:
+def candidates(design: Design, rng: np.random.Generator, level: float = 0.9) -> dict[str, Array]:
     """Each kind of interval for each contrast, from the same resamples."""
     n, resamples = design.n, bootstrap(design, PAIRS, 2000, rng)
     observed, replicates = resamples.observed[:, None], resamples.replicates
-    percentile = percentile_interval(replicates, LEVEL)
-    finite = np.isfinite(replicates)
+    percentile = percentile_interval(replicates, level)
+    z, finite = stats.norm.ppf(tails(level)), np.isfinite(replicates)
 
     rows = design.products(slice(0, n)).T
     jackknife = evidence_from_sic(design.sic(rows.sum(axis=1)[:, None] - rows)[0], PAIRS)
@@ -45,15 +44,15 @@ def candidates(design: Design, rng: np.random.Generator) -> dict[str, Array]:
     skew = (np.sum(influence**3, axis=1) / np.sum(influence**2, axis=1) ** 1.5)[:, None]
     bias = stats.norm.ppf(np.mean(replicates < observed, axis=1).clip(1e-4, 1 - 1e-4))[:, None]
 
-    expanded = stats.t.ppf(tails(LEVEL), n - 1) * np.sqrt(n / (n - 1))
-    accelerated = bias + (bias + Z) / (1 - skew / 6 * (bias + Z))
+    expanded = stats.t.ppf(tails(level), n - 1) * np.sqrt(n / (n - 1))
+    accelerated = bias + (bias + z) / (1 - skew / 6 * (bias + z))
     return {
         "Percentile": percentile,
         "Expanded percentile": quantiles(replicates, stats.norm.cdf(expanded)),
-        "Bias-corrected (BC)": quantiles(replicates, stats.norm.cdf(2 * bias + Z)),
+        "Bias-corrected (BC)": quantiles(replicates, stats.norm.cdf(2 * bias + z)),
         "Accelerated (BCa)": quantiles(replicates, stats.norm.cdf(accelerated)),
         "Basic": 2 * observed - percentile[:, ::-1],
-        "Normal": observed + Z * replicates.std(axis=1, keepdims=True, where=finite),
+        "Normal": observed + z * replicates.std(axis=1, keepdims=True, where=finite),
         "Percentile at 93%": percentile_interval(replicates, 0.93),
     }
 
