@@ -143,7 +143,7 @@ def questions() -> list[Question]:
         Question(
             "With 200 rows you test a term that truly has no effect. What is the most evidence "
             "that you could get against it?",
-            right=f"{spurious.ceiling:.1f}, which is not strong",
+            right=f"{spurious.ceiling:.1f}",
             why="The larger model never fits worse, so only its penalty, ln n, counts against it. "
             f"That first reaches 7 at n = {math.ceil(math.exp(7)):,}.",
             wrong={

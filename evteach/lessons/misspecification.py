@@ -116,7 +116,7 @@ def guess(study: ev.Study) -> Guess:
 def questions() -> list[Question]:
     process = ev.Process(x=0.5, w=0.4, y=0, q=0, correlation=0.9)
     small, large = (
-        ev.sampling_distribution(process, *CODES["rivals"], n=n, n_datasets=10_000, rng=0)
+        ev.sampling_distribution(process, *CODES["rivals"], n=n, n_datasets=20_000, rng=0)
         for n in (20, 200)
     )
     tiny, big = (round(truth.categories()["misleading"], 2) for truth in (small, large))
@@ -131,8 +131,8 @@ def questions() -> list[Question]:
             wrong={
                 "Under 1%": "More data win in the end, but not at every step on the way. A tiny "
                 "study seldom misleads because it seldom says anything strong.",
-                f"At most {percent(ev.misleading_bump(33))}": "That is the height of Royall's "
-                "bump for this threshold, and it assumes that one of the two models is true.",
+                f"Still about {percent(tiny)}": "Royall's bound of 1/k is about that for this "
+                "threshold, but it holds only if one of the two hypotheses is true.",
             },
         ),
         Question(
