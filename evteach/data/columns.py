@@ -8,18 +8,19 @@ import pandas as pd
 
 from evteach import words
 from evteach.data import numbers
-from evteach.data.cells import DATE, MISSING, is_number, lacks_number, quoted, tidy
+from evteach.data.cells import CLOCK, DATE, MISSING, is_number, lacks_number, quoted, tidy
 from evteach.data.dates import date_readings
 from evteach.data.numbers import Marks
 from evteach.errors import InputError
 
 _SAMPLE = 1000
+_FEW = 12  # different times of day may be categories
 _CODES_FOR_MISSING = (-99, -999, -9999)
 
 
 def typed(cells: pd.Series, marks: Marks, notes: list[str]) -> pd.Series:
     """The column in its own type, or an `InputError` that names the cell in the way."""
-    column = cells if cells.dtype.kind in "iufbM" else _Written(cells, notes).read(marks)
+    column = cells if cells.dtype.kind in "iufbMm" else _Written(cells, notes).read(marks)
     if column.dtype.kind not in "if":
         return column
     if (low := column.min()) in _CODES_FOR_MISSING and column[column > low].min() > low / 10:
@@ -60,6 +61,11 @@ class _Written:
         # 1a, 1b and 2nd are labels: letters make a unit if they stand apart or are all the same.
         if many([bool(unit) and (not unit.isalpha() or len({*units}) == 1) for unit in units]):
             return self.measures(Counter(filter(None, units)).most_common(1)[0][0].strip(), marks)
+        if len(texts) > _FEW and many([bool(CLOCK.fullmatch(text)) for text in texts]):
+            raise InputError(
+                f"{self.where(sample[0])}: {quoted(texts[0])} is a time without a date. "
+                "Write times as numbers, such as minutes."
+            )
         return self.labels()
 
     def numbers(self, texts: list[str], marks: Marks) -> pd.Series:

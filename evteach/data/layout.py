@@ -27,9 +27,11 @@ _UNIT = re.compile(
 )
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?", re.IGNORECASE)
 _SUMMARY = re.compile(
-    rf"{_TOTAL.pattern}|(?:sum|summe|gesamt|totale?|totaal|mean|average|avg|median|sd|se|std\.?"
-    r" ?(?:dev)?|stdev|min|max|minimum|maximum|count):?",
-    re.IGNORECASE,
+    rf"{_TOTAL.pattern}|(?:sum|summe|gesamt|totale|totaal|mean|average|avg|median):?", re.IGNORECASE
+)
+# These are also states, countries and people, so they count only below one of the others.
+_LESSER = re.compile(
+    r"(?:n|s[de]|std?\.? ?(?:dev)?|min|max|minimum|maximum|count):?", re.IGNORECASE
 )
 _REMARK = re.compile(r"[#*†©]\s|```|(?:sources?|notes?)\b|[^\W\d][\w ]*:\s", re.IGNORECASE)
 
@@ -66,9 +68,13 @@ def find_top(head: Head) -> Top:
         named = worded(first) or _is_sequence(held(first))
         return Top(first, first + 1) if named else Top(None, first)
     named_rows = [at for at in above if not (at - 1 in above and _is_units(head[at]))]
-    header = max(
-        named_rows, key=lambda at: (worded(at), len({*head[at]} - {""}), filled[at + 1] > 0)
-    )
+
+    def merit(at: int) -> tuple[int, ...]:
+        row = head[at]
+        fits = len(row) == len(head[first]) and not row[0].startswith("# ")
+        return worded(at), min(len({*row} - {""}), usual), fits, filled[at + 1] > 0
+
+    header = max(named_rows, key=merit)
     return Top(header, header + 1 + (header + 1 < first and _is_units(head[header + 1])))
 
 
@@ -80,13 +86,15 @@ def column_names(head: Head, top: Top, width: int, notes: list[str]) -> list[str
     if top.start > top.header + 1:
         notes.append(f"Row {top.start} was taken for units, and left out.")
     names: list[str] = []
+    taken: set[str] = set()
     for given in [*head[top.header], *[""] * width][:width]:
         name, copy = given, 1
-        while name and name in names:
+        while name and name in taken:
             name = f"{given} ({(copy := copy + 1)})"
         if copy > 1:
             notes.append(f"Column {len(names) + 1} repeats a name, so it is {quoted(name)} here.")
         names.append(name)
+        taken.add(name)
     return names
 
 
@@ -98,21 +106,21 @@ def find_end(tail: Iterable[tuple[int, Sequence[object]]], notes: list[str]) -> 
         raise InputError(NO_ROWS)
     columns = [Counter(filter(None, c)) for c in zip_longest(*(row for _, row in rows))]
     width = sum(map(bool, columns))
-    foot = []
-    while len(rows) > 1:
-        number, row = rows[-1]
+    end, first = len(rows), ""
+    for at in range(len(rows) - 1, 0, -1):
+        row = rows[at][1]
         place, label = next((j, cell) for j, cell in enumerate(row) if cell)
         count = sum(map(bool, row))
         remark = _REMARK.match(label) and (count < width or not any(map(is_value, row)))
         alone = count == 1 < width and not is_value(label) and not lacks_number(label)
-        if not (remark or alone or _SUMMARY.fullmatch(label)) or columns[place][label] > 1:
+        if (remark or alone or _SUMMARY.fullmatch(label)) and columns[place][label] == 1:
+            end, first = at, f"{rows[at][0]} ({quoted(label)})"
+        elif not _LESSER.fullmatch(label):
             break
-        foot.append(f"{number} ({quoted(label)})")
-        rows.pop()
-    if foot:
-        where = "Row" if len(foot) == 1 else "Everything from row"
-        notes.append(f"{where} {foot[-1]} was taken for a total or a note, and left out.")
-    return rows[-1][0]
+    if first:
+        where = "Row" if end == len(rows) - 1 else "Everything from row"
+        notes.append(f"{where} {first} was taken for a total or a note, and left out.")
+    return rows[end - 1][0]
 
 
 def suspect_totals(frame: pd.DataFrame) -> list[str]:

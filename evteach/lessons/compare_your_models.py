@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
@@ -54,16 +55,18 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 def explain(view: View) -> str:
     result = view.analysis.comparison
     ((row, without),) = view.analysis.diagnosis.most_influential(1)
-    low, high = map(number, result.interval)
-    side = (
-        "neither" if not result.evidence else "the first" if result.evidence > 0 else "the second"
-    )
+    side = {1: "the first", -1: "the second", 0: "neither"}[np.sign(result.evidence)]
+    found = f": ΔSIC is {number(result.evidence)}, and the rows are still being resampled"
+    if len(result.replicates):
+        found = (
+            f", and is {result.verdict}: ΔSIC is {number(result.evidence)}, with a "
+            f"{percent(result.confidence_level)} interval from "
+            + " to ".join(map(number, result.interval))
+        )
     turn = ", and changes sides" if without * result.evidence < 0 else ""
     return (
-        f"The evidence favors {side} model, and is {result.verdict}: ΔSIC is "
-        f"{number(result.evidence)}, with a {percent(result.confidence_level)} interval from {low} "
-        f"to {high}. Of {result.n:,} observations, the one in row {row} matters most. Without it "
-        f"the evidence is {number(without)}{turn}."
+        f"The evidence favors {side} model{found}. Of {result.n:,} observations, the one in row "
+        f"{row} matters most. Without it the evidence is {number(without)}{turn}."
     )
 
 

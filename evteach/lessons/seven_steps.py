@@ -78,14 +78,16 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         "inference": found.measures.exact,
     }
     style.draw(found, left)
+    right.set_title(VIEWS[view.show], loc="left")
     style.draw(shown[view.show], right)
 
 
 def explain(view: View) -> str:
     measures = view.analysis.measures
+    verdict = measures.comparison.verdict if len(measures.comparison.replicates) else "resampling"
     return (
         f"For {measures.exact.hypothesis}, the p-value is {p_text(measures.p_value)}, the SIC "
-        f"evidence is {number(measures.comparison.evidence)} ({measures.comparison.verdict}), and "
+        f"evidence is {number(measures.comparison.evidence)} ({verdict}), and "
         f"the ratio is {ratio_text(measures.exact.log_ratio)} with strength "
         f"{p_text(measures.exact.strength)}. {measures.agreement}"
     )

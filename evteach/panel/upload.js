@@ -7,7 +7,7 @@ function render({ model, el }) {
     <button class="jupyter-button">Upload a file</button>
     <button class="jupyter-button" aria-expanded="false">Paste cells</button>
     <textarea rows="4" wrap="off" aria-label="Cells to paste" hidden
-      placeholder="Paste cells here, with their names"></textarea>
+      placeholder="Paste cells with names"></textarea>
     <button class="jupyter-button evteach-main" hidden>Use these cells</button>
     <span role="status"></span>`;
   const [input, choose, paste, cells, use, status] = el.children;

@@ -34,6 +34,7 @@ SAVED = {
     "spaces": CLEAN.replace(",", " , "),
     "title": "Field trial, 2024\n\n" + CLEAN,
     "title with commas over semicolons": "Trial, spring\nBy Ann, Bo\n" + GERMAN,
+    "comments": "# by Ann, Bo, Cy\n# made with a, b, c, d\n" + CLEAN,
     "padded title": "Field trial,,\n,,\n" + CLEAN,
     "separator line": "sep=;\n" + GERMAN,
     "group names": ",Plant,Plant\n" + CLEAN,
@@ -43,7 +44,7 @@ SAVED = {
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
     "notes": CLEAN + "\nMeasured in May\nSource: Smith, Jones, Lee, Park\n",
     "note with a year": CLEAN + "Source: Smith, 2020\n",
-    "totals": CLEAN + "Total,3.875,19251.25\nMean,1.29,4812.8\n",
+    "totals": CLEAN + "Total,3.875,19251.25\nMean,1.29,4812.8\nSD,1.1,6200\n",
     "case": CLEAN.replace("\nnorth,,", "\nNORTH,,"),
     "currency": CLEAN.replace(",1200.5", ',"$1,200.50"')
     .replace(",950", ",$950")
@@ -119,6 +120,7 @@ def test_a_stray_word_is_named_with_its_row_in_the_spreadsheet():
         (["1", "#DIV/0!", "3", "4"], "row 3: “#DIV/0!”"),
         (["<5"] * 9 + ["6", "7", "8"], "row 2: “<5”"),
         (["1,234", "2,345", "3,456"], "row 2: “1,234” could mean 1.234 or 1234"),
+        ([f"12:{s}" for s in range(30, 50)], "row 2: “12:30” is a time without a date"),
         (["5 kg", "6 kg", "700 g"], "row 4: “700 g” is not a number in kg"),
         (["5%", "6%", "7%", "0.08"], "row 5: “0.08” is not a number in %"),
         (["01/02/2024", "03/04/2024"], "could mean 1 February 2024 or 2 January 2024"),
@@ -158,6 +160,7 @@ def test_a_stray_far_below_the_rows_that_are_sampled_is_found():
         ("v\n1a\n1b\n2a\n", {}, ["1a", "1b", "2a"], False),
         ("a,v\n1,Average\n2,Good\n3,Average\n", {}, ["Average", "Good", "Average"], False),
         ("v,a\nAverage,1\nGood,2\nAverage,3\n", {}, ["Average", "Good", "Average"], False),
+        ("v,a\nCA,1\nNY,2\nSD,3\n", {}, ["CA", "NY", "SD"], False),
         ("a,v\n1,x;y\n2,x;z\n", {}, ["x;y", "x;z"], False),
         ("v\nЖук\nКот\n".encode("cp1251"), {"encoding": "cp1251"}, ["Жук", "Кот"], False),
     ],

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import evteach as ev
@@ -66,3 +67,10 @@ def test_a_wide_table_offers_products_only_of_the_columns_in_the_model():
     offers = LESSON.controls["first"].offers(state["first"], state)
     assert [term for term in offers if len(term) == 2] == [("c0", "c0"), ("c1", "c1"), ("c0", "c1")]
     assert len(offers) == 197 + 3
+
+
+def test_a_large_table_claims_no_verdict_before_its_first_resamples():
+    x, y = np.random.default_rng(1).normal(size=(2, 200_000))
+    _, first = next(LESSON.steps(LESSON.settle({"data": pd.DataFrame({"x": x, "y": y})})))
+    assert "still being resampled" in LESSON.explain(first)
+    assert "secure" not in LESSON.explain(first)

@@ -39,7 +39,6 @@ def write(ax: Axes, lines: Sequence[Line], *, room: float) -> None:
         linewidths=0,
         clip_on=False,
         snap=False,
-        in_layout=False,  # matplotlib mismeasures it, and `room` keeps it in bounds
     )
     ax.add_collection(letters, autolim=False)
 

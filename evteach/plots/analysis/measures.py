@@ -22,7 +22,8 @@ def draw_measures(result: Measures, ax: Axes) -> None:
     sic, exact = result.comparison, result.exact
     sizes = np.abs([sic.evidence, *sic.interval, 10])
     reach = snap(sizes[np.isfinite(sizes)].max())
-    low, high = map(words.number, sic.interval)
+    ends = sic.interval if len(sic.replicates) else (sic.evidence,)  # none yet, early on
+    interval = " to ".join(map(words.number, ends)) if len(ends) > 1 else "resampling"
     rows = (
         (
             f"p-value {p_text(result.p_value)}",
@@ -31,7 +32,7 @@ def draw_measures(result: Measures, ax: Axes) -> None:
             ("rejected", "not rejected"),
         ),
         (
-            f"ΔSIC {words.number(sic.evidence)}  ({low} to {high})".replace("-", "−"),
+            f"ΔSIC {words.number(sic.evidence)}  ({interval})".replace("-", "−"),
             sic.evidence / reach,
             (-reach, 0, reach),
             ("against", "in favor"),
@@ -46,7 +47,7 @@ def draw_measures(result: Measures, ax: Axes) -> None:
     for left, color in (-1, RED), (0, BLUE):
         ax.hlines(range(3), left, left + 1, color=color, alpha=0.2, linewidth=16)
     ax.vlines([0] * 3, np.arange(3) - 0.12, np.arange(3) + 0.12, color=INK, linewidth=1.5)
-    ax.plot(np.clip(np.divide(sic.interval, reach), -1, 1), [1, 1], color=INK, linewidth=3)
+    ax.plot(np.clip(np.divide(ends, reach), -1, 1), [1] * len(ends), color=INK, linewidth=3)
     lines = []
     for y, (row, against) in enumerate(zip(rows, result.against.values(), strict=True)):
         reading, at, ticks, sides = row

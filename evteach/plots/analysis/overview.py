@@ -53,7 +53,8 @@ def draw_steps(analysis: SevenSteps, ax: Axes) -> None:
     )
     lines = []
     for y, (step, (outcome, doubtful)) in enumerate(zip(STEPS, outcomes, strict=True)):
-        text = outcome + " (stand-in)" * bool(doubtful and y < 3)
+        which = " for σ" * (doubtful == {"sigma"})
+        text = outcome + f" (stand-in{which})" * bool(doubtful and y < 3)
         mark, color = ("!", RED) if doubtful else ("✓", GREEN)
         lines.append(Line(0.02, y + 0.24, mark, 15, bold=True, color=color, align=0.5))
         lines += [Line(0.08, y, step, bold=True), Line(0.08, y + 0.44, text)]
