@@ -99,6 +99,11 @@ class EstimationBias(Result):
         """Frequentist coverage: the least probability of holding the truth, whatever it is."""
         return 1 - self.worst_against
 
+    @property
+    def confidence_text(self) -> str:
+        """The confidence as a percentage, rounded down, since it is a guarantee."""
+        return f"{min(int(1000 * self.confidence + 1e-9), 999) / 10:g}%"
+
     @cached_property
     def worst_value(self) -> float:
         """The value with the largest bias against it."""
@@ -147,7 +152,7 @@ class EstimationBias(Result):
         return (
             f"With a sample of {self.n:,}, the plausible region holds the true "
             f"{self.model.parameter} with prior probability {words.percent(self.coverage)}, and "
-            f"with probability at least {words.percent(self.confidence)} whatever the truth. The "
+            f"with probability at least {self.confidence_text} whatever the truth. The "
             f"bias in favor, the chance that a value off by {self.delta:,.6g} or more escapes "
             f"evidence against it, averages {words.percent(self.in_favor)} over the prior."
             f"{accuracy_note(self.error)}"
@@ -160,7 +165,7 @@ class EstimationBias(Result):
             "Bias in favor, prior mean": words.number(self.in_favor),
             "Bias in favor, largest in the prior's central 99%": words.number(self.worst_in_favor),
             "Bayesian coverage": words.percent(self.coverage),
-            "Frequentist confidence": words.percent(self.confidence),
+            "Frequentist confidence": self.confidence_text,
         }
 
     @cached_property

@@ -101,7 +101,7 @@ def explain(view: Biases | ev.Coverage) -> str:
     bias = view.bias
     return (
         f"The plausible region covers the truth {percent(bias.coverage)} of the time on average "
-        f"over the prior, and at least {percent(bias.confidence)} of the time whatever the truth. "
+        f"over the prior, and at least {bias.confidence_text} of the time whatever the truth. "
         f"The bias in favor of values that are off by {number(bias.delta)} or more averages "
         f"{percent(bias.in_favor)}."
     )
@@ -141,7 +141,7 @@ def questions() -> list[Question]:
             f"The bias against is {percent(usual.against)} on average and "
             f"{percent(usual.worst_against)} at worst. What can you promise a colleague who "
             "rejects your prior?",
-            right=f"The region covers the truth at least {percent(usual.confidence)} of the time",
+            right=f"The region covers the truth at least {usual.confidence_text} of the time",
             why="The worst case holds for every true value, so no belief in the prior is needed.",
             wrong={
                 f"It covers the truth {percent(usual.coverage)} of the time": "That is an average "
@@ -151,7 +151,7 @@ def questions() -> list[Question]:
             },
         ),
         Question(
-            f"A prior variance of 100 raises that confidence to {percent(vague.confidence)}. What "
+            f"A prior variance of 100 raises that confidence to {vague.confidence_text}. What "
             "does it cost?",
             right=f"The bias in favor rises from {percent(usual.in_favor)} to "
             f"{percent(vague.in_favor)}",

@@ -11,8 +11,8 @@ def preset(name):
 
 def test_a_bayesian_region_has_a_frequentist_guarantee():
     view = LESSON.run()
-    figures = view.bias.coverage, view.bias.confidence, view.bias.in_favor
-    assert [round(figure, 2) for figure in figures] == [0.95, 0.93, 0.49]
+    assert (round(view.bias.coverage, 2), round(view.bias.in_favor, 2)) == (0.95, 0.49)
+    assert view.bias.confidence_text == "92.6%"
     assert (1 - view.against >= view.bias.confidence - 1e-9).all()
 
 
