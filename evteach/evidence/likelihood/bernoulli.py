@@ -11,6 +11,7 @@ from scipy import special
 from evteach import checks
 from evteach.evidence.likelihood.pair import Floats, Pair, Truth
 
+_RAREST = 1e-9  # so that one minus a chance keeps its precision
 _TIE = 1e-9  # a ratio exactly at the threshold does occur, and rounding must not decide it
 
 
@@ -27,9 +28,8 @@ class BernoulliPair(Pair):
 
     def __post_init__(self) -> None:
         for name in ("first", "second"):
-            object.__setattr__(
-                self, name, checks.number(name, getattr(self, name), above=0, below=1)
-            )
+            chance = checks.number(name, getattr(self, name), at_least=_RAREST, at_most=1 - _RAREST)
+            object.__setattr__(self, name, chance)
 
     def checked_total(self, total: Any, n: int) -> float:
         return checks.count("total", total, at_least=0, at_most=n)
@@ -48,9 +48,9 @@ class BernoulliPair(Pair):
         return float(low) if total > 0 else 0.0, float(high) if total < n else 1.0
 
     def score_at(self, log_ratio: float, n: Any) -> Floats:
-        first, second = self._chance("first"), self._chance("second")
-        gain = math.log1p((second - first) / first)  # from each trial that scores
-        loss = math.log1p((second - first) / (1 - second))  # from each that does not
+        gap = abs(self.second - self.first)
+        gain = math.log1p(gap / self._chance("first"))  # from each trial that scores
+        loss = math.log1p(gap / (1 - self._chance("second")))  # from each that does not
         return (log_ratio + n * loss) / (gain + loss)
 
     def critical_score(self, alpha: float, n: Any) -> Floats:

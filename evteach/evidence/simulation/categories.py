@@ -1,11 +1,15 @@
 """Royall's three categories of evidence and the paper's six, for when the truth is known."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evteach.evidence.verdicts import MARGINAL, STRONG, judge
+from evteach import checks
+from evteach.errors import InputError
+from evteach.evidence.least_squares import Array
+from evteach.evidence.verdicts import MARGINAL, STRONG, check_thresholds, judge
 
 THREE_CATEGORIES = ("strong", "weak", "misleading")
 SIX_CATEGORIES = {
@@ -18,7 +22,7 @@ SIX_CATEGORIES = {
 }
 
 
-def three_categories(evidence: Any, direction: Any, *, strong: float = STRONG) -> NDArray[np.str_]:
+def three_categories(evidence: Any, direction: int, *, strong: float = STRONG) -> NDArray[np.str_]:
     """Whether each value of evidence is strong, weak or misleading.
 
     `direction` is the sign of correct evidence, from `Process.direction`. Strong evidence the other
@@ -27,13 +31,14 @@ def three_categories(evidence: Any, direction: Any, *, strong: float = STRONG) -
     >>> three_categories([9, 3, -9], 1).tolist()
     ['strong', 'weak', 'misleading']
     """
-    return np.array(THREE_CATEGORIES)[_kind(evidence, direction, strong)]
+    strong, _ = check_thresholds(strong, 0)
+    return np.array(THREE_CATEGORIES)[_kind(_checked("evidence", evidence), direction, strong)]
 
 
 def six_categories(
     evidence: Any,
     interval: Any,
-    direction: Any,
+    direction: int,
     *,
     strong: float = STRONG,
     marginal: float = MARGINAL,
@@ -43,12 +48,25 @@ def six_categories(
     >>> six_categories([9, 9, -9], [(5, 14), (1, 20), (-20, -1)], 1).tolist()
     ['SS', 'SI', 'MI']
     """
-    *_, secure = judge(np.asarray(evidence), np.asarray(interval), strong, marginal)
+    evidence, interval = _checked("evidence", evidence), _checked("interval", interval)
+    if interval.shape != (*evidence.shape, 2):
+        raise InputError(
+            f"interval must have the shape {(*evidence.shape, 2)}; got {interval.shape}."
+        )
+    *_, secure = judge(evidence, interval, *check_thresholds(strong, marginal))
     names = np.array([["SI", "SS"], ["WI", "WS"], ["MI", "MS"]])
     return names[_kind(evidence, direction, strong), secure.astype(int)]
 
 
-def _kind(evidence: Any, direction: Any, strong: float) -> NDArray[np.int64]:
+def _kind(evidence: Array, direction: int, strong: float) -> NDArray[np.int64]:
     """The place of each value's category in `THREE_CATEGORIES`."""
-    wrong_way = np.sign(evidence) * direction < 0
+    wrong_way = np.sign(evidence) * checks.one_of("direction", direction, (1, -1, 0)) < 0
     return np.where(np.abs(evidence) < strong, 1, np.where(wrong_way, 2, 0))
+
+
+def _checked(name: str, values: Any) -> Array:
+    """Numbers, which may be infinite, as the evidence from a perfect fit is."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf" or np.isnan(array).any():
+        raise InputError(f"{name} must be numbers, and not NaN; got {reprlib.repr(values)}.")
+    return array

@@ -22,7 +22,7 @@ from evteach.evidence.simulation.contrasts import (
 )
 from evteach.evidence.simulation.grams import batch_size, draw_grams
 from evteach.evidence.simulation.process import MOST_ROWS, Process, checked_process
-from evteach.evidence.verdicts import STRONG, check_thresholds
+from evteach.evidence.verdicts import STRONG
 from evteach.result import Result
 from evteach.steps import Steps, stepwise
 
@@ -91,7 +91,7 @@ class SamplingDistribution(Result):
 
     def categories(self, strong: float = STRONG) -> dict[str, float]:
         """How often the evidence is strong, weak and misleading."""
-        kinds = three_categories(self.values, self.direction, strong=check_thresholds(strong, 0)[0])
+        kinds = three_categories(self.values, self.direction, strong=strong)
         return {kind: float(np.mean(kinds == kind)) for kind in THREE_CATEGORIES}
 
     def __str__(self) -> str:

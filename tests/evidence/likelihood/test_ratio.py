@@ -40,7 +40,7 @@ def test_ties_and_extremes():
 def test_bad_input_is_named():
     with pytest.raises(ev.InputError, match="total must be at most 20; got 21"):
         ev.likelihood_ratio(ev.BernoulliPair(0.7, 0.5), total=21, n=20)
-    with pytest.raises(ev.InputError, match="second must be below 1"):
+    with pytest.raises(ev.InputError, match=r"second must be at most 0\.999999999; got 1"):
         ev.BernoulliPair(0.7, 1)
     with pytest.raises(ev.InputError, match="sigma must be at least"):
         ev.NormalPair(0, 1, sigma=0)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import evteach as ev
 
@@ -28,3 +29,11 @@ def test_nothing_misleads_when_neither_model_is_better():
 
 def test_thresholds_can_be_set():
     assert ev.six_categories(5, (2, 9), 1, strong=5, marginal=2) == "SS"
+
+
+@pytest.mark.parametrize(
+    "bad", [{"evidence": np.nan}, {"interval": (1, 2, 3)}, {"direction": None}, {"strong": -1}]
+)
+def test_bad_input_is_named(bad):
+    with pytest.raises(ev.InputError, match=f"^{next(iter(bad))} must"):
+        ev.six_categories(**{"evidence": 9, "interval": (5, 12), "direction": 1} | bad)
