@@ -1,6 +1,5 @@
 """An analysis as one HTML page that needs no other file, no network and no script."""
 
-from base64 import b64encode
 from functools import partial
 from importlib.resources import files
 
@@ -30,11 +29,12 @@ def html_report(analysis: Analysis) -> str:
 
 def _pictures(result: Result) -> list[str]:
     """The result's pictures, as addresses that hold them."""
-    from evteach.plots.analysis.overview import image, side_by_side
+    from evteach.plots.analysis.overview import side_by_side
+    from evteach.plots.layout import embedded, image
     from evteach.plots.style import draw
 
     figures = [side_by_side(partial(draw, result))]
     if isinstance(result, Diagnosis):
         views = (partial(draw, result, view=view) for view in ("fits", "residuals"))
         figures.append(side_by_side(*views))
-    return [f"data:image/png;base64,{b64encode(image(each, 'png')).decode()}" for each in figures]
+    return [embedded(image(each, "png")) for each in figures]

@@ -61,7 +61,8 @@ def analyze(args: argparse.Namespace, steps: Callable[["Table"], Steps["Analysis
         made = analysis.settings()
         print(f"{analysis}\n\nSeed {made['seed']}, evteach {made['version']}.")
     if args.plot:
-        from evteach.plots.analysis.overview import image, overview
+        from evteach.plots.analysis.overview import overview
+        from evteach.plots.layout import image
 
         _write(args.plot, image(overview(analysis), kind), args.overwrite)
     if args.report:

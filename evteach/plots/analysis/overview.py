@@ -1,10 +1,8 @@
 """A whole analysis at a glance: the seven steps as a list, and the figure that files get."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -15,8 +13,8 @@ from evteach.analysis.seven import STEPS
 from evteach.belief.model_check import LEVEL
 from evteach.evidence import Ranking
 from evteach.plots.analysis.lettering import Line, write
-from evteach.plots.layout import WIDE, arrange, blank
-from evteach.plots.style import GREEN, RED, STYLE, draw
+from evteach.plots.layout import WIDE
+from evteach.plots.style import GREEN, RED, draw
 from evteach.words import number, percent
 
 
@@ -75,16 +73,9 @@ def overview(analysis: Analysis) -> Figure:
 
 def side_by_side(*pictures: Callable[[Axes], None]) -> Figure:
     """A figure as wide as a lesson's, with one plot for each picture."""
-    with mpl.rc_context(STYLE):
-        figure = Figure()
-        for cell, picture in zip(WIDE.divide(figure, [1] * len(pictures)), pictures, strict=True):
-            picture(ax := blank(figure.add_axes((0, 0, 1, 1)), cell))
-            arrange(ax, cell)
-    return figure
 
+    def draw_all(*axes: Axes) -> None:
+        for picture, ax in zip(pictures, axes, strict=True):
+            picture(ax)
 
-def image(figure: Figure, kind: str) -> bytes:
-    """The figure as the content of a "png", "svg" or "pdf" file."""
-    with mpl.rc_context(STYLE):
-        figure.savefig(file := io.BytesIO(), format=kind, dpi=160)
-    return file.getvalue()
+    return WIDE.figure(draw_all, [1] * len(pictures))
