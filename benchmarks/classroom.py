@@ -1,4 +1,4 @@
-"""A class on one laptop: 30 students at once, a long session, and many page loads. All on loopback."""
+"""A class on one laptop, all on loopback: 30 students, a long session, and many page loads."""
 
 import asyncio
 import json

@@ -111,7 +111,7 @@ def presses(page: Page, slider: Locator, count: int) -> float:
 
 
 def lesson_rows(browser: Browser, server: Server, name: str) -> Iterator[Row]:
-    """Report the first picture and the slowest control and preset. Return the main slider's time."""
+    """Report the first picture and the slowest control and preset; return the main slider's."""
     tab, lesson = Tab(browser, server), lessons.load(name)
     page = tab.page
     page.goto(server.page(name), wait_until="commit")

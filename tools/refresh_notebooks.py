@@ -4,6 +4,7 @@ It runs each one and keeps the text outputs, which nbval compares. It also write
 neighboring lessons and the thumbnail for the start page.
 """
 
+import os
 import sys
 
 import nbformat
@@ -71,5 +72,6 @@ def refresh(page: str) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"  # or a slow machine would store progress bars
     for name in sys.argv[1:] or lessons.PAGES:
         refresh(lessons.find(name))

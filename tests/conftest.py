@@ -1,3 +1,0 @@
-import matplotlib as mpl
-
-mpl.use("agg")
