@@ -1,6 +1,7 @@
 """The ``evteach`` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may have no Greek letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     args = _parser(words[0]).parse_args(words)
     try:
         args.run(args)

@@ -42,9 +42,10 @@ def serve(
         app.tornado_settings = {
             "allow_remote_access": not local,
             "seats": seats,
-            "ws_ping_timeout": 30_000,
+            "ws_ping_interval": 10_000,  # a silent page loses its kernel after three of these
         }
         app.initialize([])
+        logging.getLogger("tornado").setLevel(logging.ERROR)
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), _interrupt)

@@ -5,7 +5,6 @@ from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import ipywidgets as w
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from PIL import Image
 
@@ -13,11 +12,11 @@ from evteach.lessons.kit import Guess, Lesson
 from evteach.panel.canvas import Canvas
 from evteach.panel.overlays import Ghost, draw_guess
 from evteach.panel.widgets import make
-from evteach.plots.layout import WIDE
-from evteach.plots.style import STYLE
+from evteach.plots.layout import WIDE, image
 
 R = TypeVar("R")
 
+_QUALITY = 60
 _FRAME_BYTES = 27_000
 """A moving frame stays under this, so that a drag keeps up on a slow line."""
 
@@ -33,7 +32,7 @@ class Picture(Generic[R]):
         self.ghosts: list[Ghost] = []
         self.guess: tuple[Guess, float] | None = None
         self._lesson = lesson
-        self._quality = 60
+        self._quality = _QUALITY
         self._canvas = cache(Canvas)
 
     def show(self, result: R) -> None:
@@ -45,10 +44,11 @@ class Picture(Generic[R]):
             self._quality = self._quality * 2 // 3
             data = _webp(self._frame, quality=self._quality)
         self.image.value = data
+        if len(data) < 0.8 * _FRAME_BYTES:
+            self._quality = min(self._quality + 10, _QUALITY)
 
     def sharpen(self) -> None:
         """Replace the last frame with one that has no loss, at the screen's resolution."""
-        self._quality = 60
         frame = self._paint(2) if self.dense else self._frame
         self.image.value = _webp(frame, lossless=True, quality=20)
 
@@ -58,10 +58,7 @@ class Picture(Generic[R]):
 
     def export(self, result: R, suffix: str) -> bytes:
         """The picture, with any ghost and guess, as a ``png`` or ``svg`` file."""
-        file = io.BytesIO()
-        with mpl.rc_context(STYLE):
-            self._lesson.figure(result, draw=self._draw).savefig(file, format=suffix, dpi=200)
-        return file.getvalue()
+        return image(WIDE.figure(partial(self._draw, result), self._lesson.columns(result)), suffix)
 
     def _paint(self, scale: int) -> Image.Image:
         draw, widths = partial(self._draw, self._result), self._lesson.columns(self._result)

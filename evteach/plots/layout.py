@@ -4,11 +4,14 @@ A cell is arranged without regard to its neighbors, so a panel can redraw one an
 Lengths are in pixels at 100 dots an inch.
 """
 
-from collections.abc import Sequence
+import io
+from base64 import b64encode
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -47,10 +50,35 @@ class Layout:
         edges = [round(self.width * x / sum(widths)) for x in accumulate(widths, initial=0.0)]
         return [Cell(left, 0, right - left, self.height) for left, right in pairwise(edges)]
 
+    def figure(
+        self, draw: Callable[..., None], widths: Sequence[float], figure: Figure | None = None
+    ) -> Figure:
+        """The picture that ``draw(*axes)`` makes, on a new figure or the one given."""
+        with mpl.rc_context(STYLE):
+            figure = figure or Figure()
+            cells = self.divide(figure, widths)
+            axes = [blank(figure.add_axes((0, 0, 1, 1)), cell) for cell in cells]
+            draw(*axes)
+            for ax, cell in zip(axes, cells, strict=True):
+                arrange(ax, cell)
+        return figure
+
 
 WIDE = Layout(968, 424)
 LARGE_TYPE = Layout(820, 400)
 NARROW = Layout(410, 340, stacked=True)
+
+
+def image(figure: Figure, kind: str) -> bytes:
+    """The figure as the content of a "png", "svg" or "pdf" file."""
+    with mpl.rc_context(STYLE):
+        figure.savefig(file := io.BytesIO(), format=kind, dpi=160)
+    return file.getvalue()
+
+
+def embedded(png: bytes) -> str:
+    """A PNG as an address that holds it, for a page that stands alone."""
+    return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
 def blank(ax: Axes, cell: Cell) -> Axes:

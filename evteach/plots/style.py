@@ -77,7 +77,7 @@ def add_legend(ax: Axes, room: float | None = None) -> float:
         size = STYLE["legend.fontsize"]
         widths = [text_width(label, size) + 3.1 * size for label in labels]  # with handle and gaps
         for columns in range(len(labels), 0, -1):
-            if sum(map(max, np.array_split(widths, columns))) - size <= room:
+            if 1.02 * sum(map(max, np.array_split(widths, columns))) - size / 2 <= room:
                 break
         ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
         height += 2 + 1.25 * size * math.ceil(len(labels) / columns)

@@ -1,8 +1,6 @@
 """The course as static HTML: each chapter with every preset's picture, and instructor's notes."""
 
-import io
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +13,7 @@ from markupsafe import Markup
 from evteach import lessons
 from evteach.lessons.kit import Lesson, State
 from evteach.lessons.kit.links import write_query
+from evteach.plots.layout import embedded, image
 
 FILES = [f"{folder}{page}.html" for folder in ("", "notes/") for page in ("index", *lessons.COURSE)]
 
@@ -56,18 +55,13 @@ def _cells(page: str) -> list[Any]:
 
 
 def _view(lesson: Lesson[Any], name: str, settings: State) -> View:
-    result, file = lesson.run(**settings), io.BytesIO()
-    lesson.figure(result).savefig(file, format="png", dpi=150)
+    result = lesson.run(**settings)
     query = write_query(lesson, lesson.settle(settings), {})
-    return View(name, query, lesson.explain(result), _embedded(file.getvalue()))
+    return View(name, query, lesson.explain(result), embedded(image(lesson.figure(result), "png")))
 
 
 def _render(template: str, **facts: Any) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(markdown=_markdown, **facts)
-
-
-def _embedded(png: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
 def _markdown(source: str) -> Markup:
@@ -83,7 +77,7 @@ class _Offline(mistune.HTMLRenderer):
 
     def inline_html(self, html: str) -> str:
         def embed(found: re.Match[str]) -> str:
-            return _embedded((lessons.NOTEBOOKS / found[0]).read_bytes())
+            return embedded((lessons.NOTEBOOKS / found[0]).read_bytes())
 
         return re.sub(r"thumbnails/[\w-]+\.png", embed, html)
 

@@ -3,18 +3,16 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar, get_args
 
-import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from evteach import checks
 from evteach.lessons.kit.controls import Control, State
 from evteach.lessons.kit.sheet import Block
 from evteach.lessons.kit.teaching import Guess, Question
-from evteach.plots.layout import WIDE, Layout, arrange, blank
-from evteach.plots.style import STYLE
+from evteach.plots.layout import WIDE, Layout
 from evteach.steps import Steps, finish
 
 R = TypeVar("R")
@@ -83,23 +81,9 @@ class Lesson(Generic[R]):
         """The relative widths of the plots that show `result`."""
         return tuple(self.widths(result) if callable(self.widths) else self.widths)
 
-    def figure(
-        self,
-        result: R,
-        figure: Figure | None = None,
-        *,
-        layout: Layout = WIDE,
-        draw: Callable[..., None] | None = None,
-    ) -> Figure:
+    def figure(self, result: R, figure: Figure | None = None, *, layout: Layout = WIDE) -> Figure:
         """The picture of `result` as the panel shows it, on a new figure or the one given."""
-        with mpl.rc_context(STYLE):
-            figure = figure or Figure()
-            cells = layout.divide(figure, self.columns(result))
-            axes = [blank(figure.add_axes((0, 0, 1, 1)), cell) for cell in cells]
-            (draw or self.draw)(result, *axes)
-            for ax, cell in zip(axes, cells, strict=True):
-                arrange(ax, cell)
-        return figure
+        return layout.figure(partial(self.draw, result), self.columns(result), figure)
 
     @cached_property
     def _parameters(self) -> Mapping[str, inspect.Parameter]:
