@@ -8,20 +8,19 @@ MEMORY_LIMIT = 2 * 2**30
 """Bytes that one student's kernel may allocate."""
 
 
-def run_kernel(arguments: list[str], environment: dict[str, str], folder: str) -> None:
+def run_kernel(arguments: list[str], folder: str) -> None:
     """Become an IPython kernel with a memory limit, which ends if the launcher does."""
     import resource
 
     from ipykernel.kernelapp import IPKernelApp
 
     os.setsid()
-    os.environ.update(environment)
     os.chdir(folder)
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if ceiling == resource.RLIM_INFINITY or ceiling > MEMORY_LIMIT:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     threading.Thread(target=_end_with_launcher, daemon=True).start()
-    IPKernelApp.launch_instance(arguments)
+    IPKernelApp.launch_instance(arguments, parent_handle=os.getppid())
 
 
 def _end_with_launcher() -> None:

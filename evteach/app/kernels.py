@@ -44,7 +44,8 @@ class _Fork(LocalProvisioner):
     async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(["evteach.app.warm"])
-        arguments = cmd[len(_LAUNCH) :], options["env"], options["cwd"]
+        # Voila's variables stay behind: no lesson reads them, and their names would import Voila.
+        arguments = cmd[len(_LAUNCH) :], options["cwd"]
         child = context.Process(target=forked.run_kernel, args=arguments)
         child.start()
         self.process, self.pid, self.pgid = _AsPopen(child), child.pid, child.pid  # type: ignore[assignment]

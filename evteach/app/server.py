@@ -11,11 +11,14 @@ from contextlib import suppress
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import jinja2
 import psutil
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado import httpserver, web
 from traitlets.config import Config
+from voila import notebook_renderer
 from voila.app import Voila
+from voila.exporter import VoilaExporter
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
@@ -38,6 +41,8 @@ def serve(
         os.environ.update(
             OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", PYDEVD_DISABLE_FILE_VALIDATION="1"
         )
+        _Exporter.compiled = jinja2.FileSystemBytecodeCache(folder)
+        notebook_renderer.VoilaExporter = _Exporter
         app = _Course(config=_config(), token=token, connection_dir=folder)
         app.tornado_settings = {
             "allow_remote_access": not local,
@@ -76,6 +81,8 @@ def _config() -> Config:
     config.MappingKernelManager.update(
         cull_idle_timeout=1, cull_interval=1, buffer_offline_messages=False
     )
+    # `run` starts the preheating. A kernel that is taken is replaced once its page has loaded.
+    config.VoilaKernelManager.update(preheat_denylist=[".*"], fill_delay=2)
     config.KernelRestarter.update(restart_limit=0, time_to_dead=1)  # a new kernel has no panel
     config.ZMQChannelsWebsocketConnection.limit_rate = False
     if kernels.FORKING:
@@ -90,9 +97,16 @@ class _Course(Voila):
         settings = self.init_settings() | self.tornado_settings
         self.app = web.Application(self._routes(), **settings, door=asyncio.Lock())
         httpserver.HTTPServer(self.app).add_sockets(sockets)
-        await asyncio.wait(self.kernel_manager._pools[f"{lessons.START}.ipynb"])
-        ready()
+        for page in lessons.PAGES:  # one at a time, which leaves a core for the first visitor
+            await self._preheat(f"{page}.ipynb")
+            if page == lessons.START:
+                ready()
         await asyncio.Future()
+
+    async def _preheat(self, notebook: str) -> None:
+        self.kernel_manager.fill_if_needed(0, notebook)
+        started = await self.kernel_manager._pools[notebook][0]
+        await started["task"]
 
     def _routes(self) -> list[Any]:
         """Voila's routes, with our page and socket, and without its lists of files."""
@@ -135,7 +149,18 @@ class _Page(TornadoVoilaHandler):
 
     def should_use_rendered_notebook(self, *_: Any) -> bool:
         """Take the preheated kernel if it is there. In a rush, start another rather than queue."""
-        return any(task.done() for task in self.kernel_manager._pools[self.path_args[0]])
+        return any(task.done() for task in self.kernel_manager._pools.get(self.path_args[0], ()))
+
+
+class _Exporter(VoilaExporter):
+    """Compiles the templates once. Voila does so for each page, while everyone's sliders wait."""
+
+    compiled: jinja2.BytecodeCache
+
+    def _create_environment(self) -> jinja2.Environment:
+        environment = super()._create_environment()
+        environment.bytecode_cache = self.compiled
+        return environment
 
 
 class _Socket(VoilaKernelWebsocketHandler):
