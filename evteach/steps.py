@@ -1,6 +1,7 @@
 """Long calculations, written once as generators that report as they go."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import ParamSpec, Protocol, TypeVar, cast
@@ -35,15 +36,17 @@ def stepwise(steps: Callable[P, Steps[T]]) -> Stepwise[P, T]:
 
 def finish(steps: Steps[T], *, bar_after: float | None = None) -> T:
     """Run to the last step, with a progress bar on standard error after `bar_after` seconds."""
-    if bar_after is None:
-        for _, result in steps:  # noqa: B007
-            pass
+    start = time.monotonic()
+    for done, result in steps:  # noqa: B007
+        if bar_after is not None and time.monotonic() - start >= bar_after:
+            break
+    else:
         return result
 
     from tqdm import tqdm
 
-    layout = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(total=1.0, delay=bar_after, leave=False, bar_format=layout) as bar:
+    layout = "{percentage:3.0f}% |{bar}| {remaining} left"
+    with tqdm(total=1.0, initial=done, leave=False, bar_format=layout) as bar:
         for done, result in steps:  # noqa: B007
             bar.update(done - bar.n)
     return result

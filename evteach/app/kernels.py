@@ -18,6 +18,7 @@ FORKING = sys.platform == "linux"
 
 _LAUNCH = [sys.executable, "-m", "ipykernel_launcher"]
 _OPTIONS = ["-f", "{connection_file}", "--HistoryManager.enabled=False", "--ext=ipywidgets"]
+_OPTIONS += ["--log-level=CRITICAL"]  # or a kernel reports the interrupt that ends it
 
 
 class OwnInterpreter(KernelSpecManager):

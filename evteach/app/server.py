@@ -41,6 +41,7 @@ def serve(
         os.environ.update(
             OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", PYDEVD_DISABLE_FILE_VALIDATION="1"
         )
+        os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes serve only a kernel with several pages
         _Exporter.compiled = jinja2.FileSystemBytecodeCache(folder)
         notebook_renderer.VoilaExporter = _Exporter
         app = _Course(config=_config(), token=token, connection_dir=folder)

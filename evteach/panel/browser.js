@@ -31,13 +31,12 @@ function followAddress(model, root) {
   delete settings.token;
   // The picture waits for a link's settings, which may change it or veil it.
   if (!Object.keys(settings).length) root.dataset.settled = "";
-  let timer;
   model.on("change:query", () => {
     root.dataset.settled = "";
-    clearTimeout(timer); // browsers limit how often the address may change
     const query = model.get("query");
     const address = location.pathname + (query && `?${query}`) + location.hash;
-    if (served) timer = setTimeout(() => history.replaceState(null, "", address), 100);
+    if (served) document.body.dataset.projector = root.matches(".evteach-projector");
+    if (served) history.replaceState(null, "", address);
   });
   const path = location.pathname.replace(/\/(lab|doc)\/(workspaces\/[^/]+\/)?tree\//, "/voila/render/");
   model.set("opened", { address: location.origin + path, settings });

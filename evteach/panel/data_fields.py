@@ -97,7 +97,7 @@ class TermsField(Field):
         self._chips: list[w.Button] = []
         self.terms = box("terms")
         self.picker = self.listen(
-            make(w.Dropdown, "picker"), lambda term: (*self.host.state[self.name], term)
+            make(w.Dropdown, "picker", "adder"), lambda term: (*self.host.state[self.name], term)
         )
         return [Text("label", self.control.label), self.picker, self.terms]
 

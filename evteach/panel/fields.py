@@ -31,7 +31,8 @@ class Field(ABC):
         self.control, self.name, self.host = control, name, host
         self.selector = f".evteach-control-{name}"
         self._showing = False
-        self.widget = box(f"control control-{name}", *self.build())
+        self.widget = box(f"control control-{name}")
+        self.widget.children = self.build()
 
     @abstractmethod
     def build(self) -> list[w.Widget]:
@@ -92,6 +93,7 @@ class SliderField(NumberField):
         self.player = (
             button("Play", lambda: self.host.play(self.name)) if self.control.play else None
         )
+        mark(self.widget, "one-line", not self.player)
         return [*super().build(), box("track", *filter(None, [self.handle, self.player]))]
 
     def put(self, value: float, state: State) -> None:

@@ -24,9 +24,11 @@ from evteach.steps import finish
 
 R = TypeVar("R")
 
-# In seconds: work before the first frame, time between later ones, rest before the sharp one,
-# and how long Play dwells on each picture.
-FIRST_FRAME, NEXT_FRAME, REST, DWELL = 0.015, 0.25, 0.35, 0.7
+FIRST_FRAME = 0.015  # seconds of work before a slow result gets a frame
+NEXT_FRAME = 0.25  # between its later frames
+PAUSE = 0.1  # without a move, before the address follows
+REST = 0.35  # without a move, before the sharp frame
+DWELL = 0.7  # on each of Play's pictures
 
 
 class Panel(w.Box, Generic[R]):
@@ -42,7 +44,7 @@ class Panel(w.Box, Generic[R]):
         self._playing: str | None = None
         self._guessed: float | str | None = None
         self._veiled = False
-        self._runner, self._sharpener = Runner(), Runner()
+        self._runner, self._sharpener, self._teller = Runner(), Runner(), Runner()
         super().__init__(self._build(), **traits(w.Box, "panel"))
         self.browser.observe(lambda event: self.open_link(event.new["settings"]), "opened")
         self.browser.observe(lambda _: self._fit(), "screen")
@@ -135,6 +137,7 @@ class Panel(w.Box, Generic[R]):
         self._final, self._guessed = False, None
         self._waiting.clear()
         self.problem.say("")
+        yield 0  # the page sends its next move only once this one is acknowledged
         due = time.perf_counter() + FIRST_FRAME
         stepping = False
         with self._reporting():
@@ -203,6 +206,10 @@ class Panel(w.Box, Generic[R]):
         """Bring the controls, the address and what a screen reader hears in line with the state."""
         self.controls.show(self.state, self._playing)
         self.exports.refresh()
+        self._teller.start(self._tell_browser())
+
+    def _tell_browser(self) -> Job:
+        yield PAUSE  # a drag is quicker for waiting, and browsers limit changes of address
         with self.browser.hold_sync():
             if self.browser.opened:
                 self.browser.query = self.query

@@ -1,14 +1,14 @@
 """The picture: small quick frames while a control moves, and a sharp one at rest."""
 
-import io
 from functools import cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import ipywidgets as w
 from matplotlib.axes import Axes
 from PIL import Image
 
 from evteach.lessons.kit import Guess, Lesson
+from evteach.panel import encoding
 from evteach.panel.canvas import Canvas
 from evteach.panel.overlays import Ghost, draw_guess
 from evteach.panel.widgets import make
@@ -16,41 +16,29 @@ from evteach.plots.layout import WIDE, image
 
 R = TypeVar("R")
 
-_QUALITY = 60
-_FRAME_BYTES = 27_000
-"""A moving frame stays under this, so that a drag keeps up on a slow line."""
-
 
 class Picture(Generic[R]):
     """Draws a lesson's results into an image widget."""
 
     def __init__(self, lesson: Lesson[R]) -> None:
-        self.image = make(w.Image, "image", format="webp")
+        self.image = make(w.Image, "image")
         self.layout = WIDE
         self.dense = False
         """Whether the screen has more pixels for the picture than the layout has."""
         self.ghosts: list[Ghost] = []
         self.guess: tuple[Guess, float] | None = None
         self._lesson = lesson
-        self._quality = _QUALITY
         self._canvas = cache(Canvas)
 
     def show(self, result: R) -> None:
         """Send a quick frame."""
         self._result = result
         self._frame = self._paint(1)
-        data = _webp(self._frame, quality=self._quality)
-        while len(data) > _FRAME_BYTES and self._quality > 5:
-            self._quality = self._quality * 2 // 3
-            data = _webp(self._frame, quality=self._quality)
-        self.image.value = data
-        if len(data) < 0.8 * _FRAME_BYTES:
-            self._quality = min(self._quality + 10, _QUALITY)
+        self._send(encoding.quick(self._frame))
 
     def sharpen(self) -> None:
         """Replace the last frame with one that has no loss, at the screen's resolution."""
-        frame = self._paint(2) if self.dense else self._frame
-        self.image.value = _webp(frame, lossless=True, quality=20)
+        self._send(encoding.exact(self._paint(2) if self.dense else self._frame))
 
     def pin(self, result: R) -> None:
         """Keep `result` as a ghost behind the pictures to come."""
@@ -59,6 +47,10 @@ class Picture(Generic[R]):
     def export(self, result: R, suffix: str) -> bytes:
         """The picture, with any ghost and guess, as a ``png`` or ``svg`` file."""
         return image(WIDE.figure(partial(self._draw, result), self._lesson.columns(result)), suffix)
+
+    def _send(self, frame: encoding.Encoded) -> None:
+        with self.image.hold_sync():
+            self.image.format, self.image.value = frame
 
     def _paint(self, scale: int) -> Image.Image:
         draw, widths = partial(self._draw, self._result), self._lesson.columns(self._result)
@@ -71,9 +63,3 @@ class Picture(Generic[R]):
         if self.guess:
             asked, value = self.guess
             draw_guess(axes[asked.plot], asked.along, value)
-
-
-def _webp(frame: Image.Image, **options: Any) -> bytes:
-    file = io.BytesIO()
-    frame.save(file, "webp", method=0, **options)
-    return file.getvalue()

@@ -38,6 +38,7 @@ class Veil:
         if self._options.options != tuple(guess.options):
             self._options.options, self._options.value = tuple(guess.options), None
         mark(self._typed, "hidden", guess.options)
+        mark(self._options, "hidden", not guess.options)
 
     def commit(self) -> None:
         """Reveal the picture, or say what is wrong with the guess."""

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
 from evteach.plots.style import STYLE, add_legend, text_width
 
@@ -89,7 +89,10 @@ def blank(ax: Axes, cell: Cell) -> Axes:
     ax.legend_ = None
     ax.relim()
     for axis, set_scale in ((ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)):
-        set_scale("linear")
+        if axis.get_scale() != "linear":
+            set_scale("linear")
+        axis.set_major_formatter(ScalarFormatter())
+        axis.set_minor_locator(NullLocator())
         # The ticks must not depend on the margins, since the margins depend on the ticks.
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axis.set_label_text("")

@@ -76,11 +76,12 @@ def add_legend(ax: Axes, room: float | None = None) -> float:
         room = room or ax.bbox.width / ax.figure.dpi * 72
         size = STYLE["legend.fontsize"]
         widths = [text_width(label, size) + 3.1 * size for label in labels]  # with handle and gaps
-        for columns in range(len(labels), 0, -1):
+        for rows in range(1, len(labels) + 1):
+            columns = math.ceil(len(labels) / rows)
             if 1.02 * sum(map(max, np.array_split(widths, columns))) - size / 2 <= room:
                 break
         ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
-        height += 2 + 1.25 * size * math.ceil(len(labels) / columns)
+        height += 2 + 1.25 * size * rows
     ax.set_title(ax.get_title("left"), loc="left", y=1, pad=height)
     return height
 

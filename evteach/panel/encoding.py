@@ -1,0 +1,55 @@
+"""Frames as bytes: small and quick while a control moves, and without loss at rest."""
+
+import io
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.colors import to_rgba_array
+from PIL import Image
+
+from evteach.plots import style
+
+FRAME_BYTES = 28_000
+"""A moving frame should be about this small, so that a drag keeps up on a slow line."""
+
+
+class Encoded(NamedTuple):
+    """An image file and its format."""
+
+    format: str
+    data: bytes
+
+
+def quick(frame: Image.Image) -> Encoded:
+    """The frame in the style's own tints, which is quickest, or with loss if that is too large."""
+    tinted = frame.quantize(palette=_TINTS, dither=Image.Dither.NONE)
+    encoded = _encode(tinted, "png", compress_level=1)
+    if len(encoded.data) <= FRAME_BYTES:
+        return encoded
+    return _encode(frame, "webp", method=0, quality=30)
+
+
+def exact(frame: Image.Image) -> Encoded:
+    """The frame without loss."""
+    return _encode(frame, "webp", method=0, quality=20, lossless=True)
+
+
+def _encode(frame: Image.Image, kind: str, **options: Any) -> Encoded:
+    frame.save(file := io.BytesIO(), kind, **options)
+    return Encoded(kind, file.getvalue())
+
+
+def _tints() -> Image.Image:
+    """A palette of each color in ten strengths, on white and on the faint grey of bands."""
+    names = [style.BLUE, style.ORANGE, style.GREEN, style.RED, style.SKY, style.PURPLE]
+    inks = to_rgba_array([*names, style.INK, style.GREY])[:, None, :3]
+    grounds = to_rgba_array(["white", style.FAINT])[:, None, None, :3]
+    mixed = grounds + np.linspace(0, 1, 11)[:, None] * (inks - grounds)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        np.unique((255 * mixed).round().reshape(-1, 3), axis=0).astype("u1").tobytes()
+    )
+    return palette
+
+
+_TINTS = _tints()
