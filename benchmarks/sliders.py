@@ -120,7 +120,7 @@ def lesson_rows(browser: Browser, server: Server, name: str) -> Iterator[Row]:
     yield Row(f"{name}: first picture, with an empty browser cache", opened / 1000, "s", at_most=2)
     server.wait_until_quiet()
     page.evaluate(STOPWATCH)
-    if tab.button("More").count():
+    if tab.button("More").is_visible():
         tab.button("More").click()
 
     times = {}

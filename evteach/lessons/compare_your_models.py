@@ -66,7 +66,7 @@ def explain(view: View) -> str:
     turn = ", and changes sides" if without * result.evidence < 0 else ""
     return (
         f"The evidence favors {side} model{found}. Of {result.n:,} observations, the one in row "
-        f"{row} matters most. Without it the evidence is {number(without)}{turn}."
+        f"{row} of the file matters most. Without it the evidence is {number(without)}{turn}."
     )
 
 

@@ -22,7 +22,7 @@ CODES = {"rivals": ("___X__", "__W___"), "nested": ("__WX__", "___X__")}
 
 
 def compute(
-    n: Annotated[int, LogSlider("Largest sample size n", 20, 5000)] = 2000,
+    n: Annotated[int, LogSlider("Largest size n", 20, 5000)] = 2000,
     w: Annotated[float, Slider("True effect of W", 0, 0.5, 0.01)] = 0.4,
     correlation: Annotated[float, Slider("Correlation ρ", 0, 0.99, 0.01)] = 0.9,
     errors: Annotated[str, Choice("Errors", ERRORS)] = "normal",
@@ -66,7 +66,7 @@ def draw(study: ev.Study, left: Axes, right: Axes) -> None:
         draw_categories(shares, ax, sizes=study.plan.sizes)
     left.set_ylabel("Share of studies")
     left.set_title("By the evidence alone")
-    right.set_title("Split into Secure and Insecure")
+    right.set_title("With intervals: secure or not")
 
 
 def _names(study: ev.Study) -> list[str]:

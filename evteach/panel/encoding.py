@@ -40,11 +40,11 @@ def _encode(frame: Image.Image, kind: str, **options: Any) -> Encoded:
 
 
 def _tints() -> Image.Image:
-    """A palette of each color in ten strengths, on white and on the faint grey of bands."""
+    """A palette of each color in a dozen strengths, on white and on the faint grey of bands."""
     names = [style.BLUE, style.ORANGE, style.GREEN, style.RED, style.SKY, style.PURPLE]
     inks = to_rgba_array([*names, style.INK, style.GREY])[:, None, :3]
     grounds = to_rgba_array(["white", style.FAINT])[:, None, None, :3]
-    mixed = grounds + np.linspace(0, 1, 11)[:, None] * (inks - grounds)
+    mixed = grounds + np.r_[0:1:11j, 0.15, 0.25][:, None] * (inks - grounds)
     palette = Image.new("P", (1, 1))
     palette.putpalette(
         np.unique((255 * mixed).round().reshape(-1, 3), axis=0).astype("u1").tobytes()

@@ -126,7 +126,9 @@ class SeedField(NumberField):
             return seed + 1 if seed < self.control.high else self.control.low
 
         renew = button(self.control.button, lambda: self.host.change(self.name, following))
-        return [*super().build(), renew]
+        parts = [*super().build(), renew]
+        mark(self.typed, "seed", True)
+        return parts
 
 
 @field_for.register(Choice)

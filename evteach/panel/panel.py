@@ -114,8 +114,8 @@ class Panel(w.Box, Generic[R]):
         presets = [button(n, partial(self.preset, s)) for n, s in self.lesson.presets.items()]
         reset = button("Reset", partial(self.preset, {}), "reset")
         figure = box("figure", self.picture.image)
-        shown = (figure, self.veil.widget, self._progress, self.problem, self.outcome, self.summary)
-        stage = box("stage", *self.controls.tabs, *shown, self._notes)
+        reading = box("reading", self.problem, self.outcome, self.summary, self._notes)
+        stage = box("stage", *self.controls.tabs, figure, self.veil.widget, self._progress, reading)
         return [
             stylesheet(),
             self.browser,

@@ -129,9 +129,9 @@ class Classroom(Studies):
             sentence += f" Seat {self.seat}, marked, finds {tenths(mine.evidence)}: {mine.verdict}."
         if self.truth:
             sentence += (
-                f" In truth it misleads in {np.isin(self.categories, ['MI', 'MS']).sum() or 'none'}"
-                f", and the interval covers the expected evidence, {tenths(self.truth.expected)}, "
-                f"in {self.covering(self.truth.expected)} of {total}."
+                f" Of all {total}, {np.isin(self.categories, ['MI', 'MS']).sum() or 'none'} "
+                f"misled, and {self.covering(self.truth.expected)} had an interval that covers "
+                f"the expected evidence, {tenths(self.truth.expected)}."
             )
         return sentence
 

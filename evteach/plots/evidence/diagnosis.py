@@ -50,6 +50,7 @@ def _draw_influence(result: Diagnosis, ax: Axes, rows: np.ndarray, first: int) -
         ylim=(low, high),
         title="The rows that matter most",
     )
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set(xlabel="Rows, in order", ylabel="Evidence ΔSIC")
 
 

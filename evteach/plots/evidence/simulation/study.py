@@ -1,5 +1,6 @@
 """Pictures of a study: how intervals, estimators and categories fare as n grows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 
 from evteach import checks
 from evteach.errors import InputError
-from evteach.evidence import Study, StudyCase
+from evteach.evidence import SIX_CATEGORIES, Study, StudyCase
 from evteach.plots.evidence.verdicts import LOOKS
 from evteach.plots.style import (
     FIRST,
@@ -90,7 +91,7 @@ def draw_categories(
         look, top = _THREE.get(kind, kind), floor + [each[kind] for each in shares.values()]
         band = PolyCollection(
             list(np.stack([x, np.column_stack([floor, floor, top, top])], axis=-1)),
-            label=kind[0].upper() + kind[1:],
+            label=re.sub(" (and|but)", ",", SIX_CATEGORIES.get(kind, kind)).capitalize(),
             facecolor=(LOOKS[look][0], 0.3 if look == "WI" else 1),
             hatch=_SIX[look],
             edgecolor="white",
