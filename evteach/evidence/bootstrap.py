@@ -150,5 +150,8 @@ def _add_resamples(
         if whole:
             sums[:, -1] += block @ np.ones(block.shape[1])
         for resamples, counts in tiles:
-            sums[:, resamples] += block @ counts.T
+            if rows.start:
+                sums[:, resamples] += block @ counts.T
+            else:  # nothing to add to yet, which saves a pass over the sums
+                np.matmul(block, counts.T, out=sums[:, resamples])
         work += block.shape[1] * size * (width + _DRAW)

@@ -69,7 +69,7 @@ def _read(model: Model, name: str, columns: Collection[str]) -> Regression:
     if isinstance(model, str) and "~" in model:
         from evteach.evidence.models.formulas import parse
 
-        return parse(model, name, columns)
+        return parse(model, name, tuple(columns))
     if isinstance(model, str) and re.fullmatch("[A-Z_]+", model):
         return Regression(RESPONSE, list(code_predictors(model, name)))
     rule = "a formula like 'y ~ a + b', a model code like '__WXYQ' or a Regression"

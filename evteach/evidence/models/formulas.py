@@ -5,7 +5,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import chain, product
 from typing import Any, TypeAlias
 
@@ -33,7 +33,8 @@ _RAW_POLYNOMIAL = re.compile(r"poly\((?P<base>\w+), (degree=)?(?P<degree>\d+), r
 _ALIAS = re.compile(r"_column_([0-9a-f]*)_")
 
 
-def parse(formula: str, name: str, columns: Collection[str]) -> Regression:
+@lru_cache(maxsize=64)  # a simulation gives the same formulas again and again
+def parse(formula: str, name: str, columns: tuple[str, ...]) -> Regression:
     """The model that `formula`, the argument called `name`, describes."""
     problem = f"{name} must be a formula with one response, like 'y ~ a + b'; got {formula!r}."
     text = _PIECE.sub(lambda piece: _plain(piece, columns), formula)
