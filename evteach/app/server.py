@@ -13,6 +13,7 @@ from typing import Any
 
 import jinja2
 import psutil
+from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado import httpserver, web
 from traitlets.config import Config
@@ -30,18 +31,21 @@ START = f"/voila/render/{lessons.START}.ipynb"
 # Seconds that a kernel waits for its page to connect, and to come back after a dropped line.
 ARRIVAL, RETURN = 60, 6
 
+_ENVIRONMENT = {
+    "JUPYTER_PREFER_ENV_PATH": "1",
+    "JUPYTER_WIDGETS_ECHO": "0",  # echoes serve only a kernel with several pages
+    "OMP_NUM_THREADS": "1",  # each kernel keeps to one core
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # or the debugger, which is not used, prints a warning
+}
+
 
 def serve(
     sockets: list[socket.socket], *, token: str, local: bool, seats: int, ready: Callable[[], None]
 ) -> None:
     """Serve the course on listening `sockets`, to at most `seats` pages at once, until a signal."""
     with TemporaryDirectory(prefix="evteach-") as folder:
-        # The user's own IPython profile stays out, and each kernel keeps to one core.
-        os.environ.update(IPYTHONDIR=folder, JUPYTER_PREFER_ENV_PATH="1", MPLBACKEND="agg")
-        os.environ.update(
-            OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", PYDEVD_DISABLE_FILE_VALIDATION="1"
-        )
-        os.environ["JUPYTER_WIDGETS_ECHO"] = "0"  # echoes serve only a kernel with several pages
+        os.environ.update(_ENVIRONMENT, IPYTHONDIR=folder)  # no profile of the user's runs
         _Exporter.compiled = jinja2.FileSystemBytecodeCache(folder)
         notebook_renderer.VoilaExporter = _Exporter
         app = _Course(config=_config(), token=token, connection_dir=folder)
@@ -118,17 +122,12 @@ class _Course(Voila):
             for path, handler, *options in self.init_handlers()
             if not path.startswith(unwanted)
         ]
-        return [
-            (
-                r"/(?:voila/?|voila/tree/?)?",
-                web.RedirectHandler,
-                {"url": START, "permanent": False},
-            ),
-            *routes,
-        ]
+        to_start = {"url": START, "permanent": False}
+        return [(r"/(?:voila/?|voila/tree/?)?", web.RedirectHandler, to_start), *routes]
 
 
 class _Page(TornadoVoilaHandler):
+    @allow_unauthenticated  # in order to refuse in words
     async def get(self, path: str = "") -> None:
         if not self.current_user:
             return notices.send(self, notices.NO_TOKEN)
@@ -137,16 +136,21 @@ class _Page(TornadoVoilaHandler):
         if path not in (f"{page}.ipynb" for page in lessons.PAGES):
             return notices.send(self, notices.NO_SUCH_PAGE)
         page = self.get_generator(path)
-        async with self.settings["door"]:  # one at a time, until the page has its kernel
-            pooled = sum(
-                task.done() for pool in self.kernel_manager._pools.values() for task in pool
-            )
-            if len(self.kernel_manager) - pooled >= self.settings["seats"]:
-                return notices.send(self, notices.FULL)
-            self.write(await anext(page))
+        for _ in range(10):  # a student who moves on from another lesson is just freeing a seat
+            async with self.settings["door"]:  # one at a time, until the page has its kernel
+                if self._seats_taken() < self.settings["seats"]:
+                    self.write(await anext(page))
+                    break
+            await asyncio.sleep(0.3)
+        else:
+            return notices.send(self, notices.FULL)
         async for html in page:
             self.write(html)
             self.flush()
+
+    def _seats_taken(self) -> int:
+        pools = self.kernel_manager._pools.values()
+        return len(self.kernel_manager) - sum(task.done() for pool in pools for task in pool)
 
     def should_use_rendered_notebook(self, *_: Any) -> bool:
         """Take the preheated kernel if it is there. In a rush, start another rather than queue."""

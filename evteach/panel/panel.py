@@ -42,8 +42,6 @@ class Panel(w.Box, Generic[R]):
         self._final = True
         self._waiting: list[Callable[[R], None]] = []
         self._playing: str | None = None
-        self._guessed: float | str | None = None
-        self._veiled = False
         self._runner, self._sharpener, self._teller = Runner(), Runner(), Runner()
         super().__init__(self._build(), **traits(w.Box, "panel"))
         self.browser.observe(lambda event: self.open_link(event.new["settings"]), "opened")
@@ -101,7 +99,7 @@ class Panel(w.Box, Generic[R]):
 
     def _build(self) -> list[w.Widget]:
         self.controls, self.exports = Controls(self.lesson, self), Exports(self)
-        self.veil, self.outcome = veil.Veil(self._reveal), Message("outcome")
+        self.veil = veil.Veil(self._repaint)
         self._notes = Message("notes")
         self._progress = make(w.FloatProgress, "progress", "idle", max=1)
         self._pin = button("Pin this curve", self._toggle_pin, "spoiler")
@@ -114,7 +112,7 @@ class Panel(w.Box, Generic[R]):
         presets = [button(n, partial(self.preset, s)) for n, s in self.lesson.presets.items()]
         reset = button("Reset", partial(self.preset, {}), "reset")
         figure = box("figure", self.picture.image)
-        reading = box("reading", self.problem, self.outcome, self.summary, self._notes)
+        reading = box("reading", self.problem, self.veil.outcome, self.summary, self._notes)
         stage = box("stage", *self.controls.tabs, figure, self.veil.widget, self._progress, reading)
         return [
             stylesheet(),
@@ -134,7 +132,7 @@ class Panel(w.Box, Generic[R]):
 
     def _work(self) -> Job:
         """Compute the state, with a frame at once and more as the result fills in."""
-        self._final, self._guessed = False, None
+        self._final, self.veil.guessed = False, None
         self._waiting.clear()
         self.problem.say("")
         yield 0  # the page sends its next move only once this one is acknowledged
@@ -173,18 +171,10 @@ class Panel(w.Box, Generic[R]):
 
     def _paint(self, done: float = 1) -> None:
         """Send the picture and the words for the result in hand."""
-        asked = (
-            self.lesson.guess(self.result) if self._veiled or self._guessed is not None else None
-        )
-        numeric = asked and isinstance(self._guessed, float)
-        self.picture.guess = (asked, self._guessed) if numeric else None  # type: ignore[assignment]
+        self.picture.guess = self.veil.show(self.lesson.guess(self.result))
         self.picture.show(self.result)
         self.summary.say(self.lesson.explain(self.result))
         self._notes.say("\n".join(self.lesson.notes(self.result)) if self.lesson.notes else "")
-        if asked and self._veiled:
-            self.veil.ask(asked)
-        told = asked and self._guessed is not None
-        self.outcome.say(veil.outcome(asked, self._guessed) if told else "")  # type: ignore[arg-type]
         self._progress.value = done
         mark(self._progress, "idle", done >= 1)
         mark(self, "stale", False)
@@ -195,8 +185,10 @@ class Panel(w.Box, Generic[R]):
         with self._reporting():
             self.picture.sharpen()
 
+    @in_turn
     def _repaint(self) -> None:
         """Show a change that needs no new result. A running job will show it by itself."""
+        mark(self, "veiled", self.veil.down)
         if self._final:
             with self._reporting():
                 self._paint()
@@ -226,7 +218,8 @@ class Panel(w.Box, Generic[R]):
         """Choose the layout for the screen and the mode."""
         projector, screen = self.modes["projector"].value, self.browser.screen
         width = screen.get("width", WIDE.width)
-        layout = NARROW if width < 600 else LARGE_TYPE if projector else WIDE
+        large = projector or width < LARGE_TYPE.width  # a picture that is shrunk needs it too
+        layout = NARROW if width < 480 else LARGE_TYPE if large else WIDE
         fit = layout, width * screen.get("density", 1) > 1.05 * layout.width
         mark(self, "projector", projector)
         if fit != (self.picture.layout, self.picture.dense):
@@ -235,15 +228,10 @@ class Panel(w.Box, Generic[R]):
         self._sync()
 
     @in_turn
-    def _draw_veil(self, veiled: bool, guessed: float | str | None = None) -> None:
-        self._veiled, self._guessed = veiled, guessed
-        if veiled:
-            self.veil.ask(self.lesson.guess(self.result))
-        mark(self, "veiled", veiled)
+    def _draw_veil(self, down: bool) -> None:
+        self.veil.down, self.veil.guessed = down, None
+        self.veil.show(self.lesson.guess(self.result))
         self._repaint()
-
-    def _reveal(self, guessed: float | str) -> None:
-        self._draw_veil(False, guessed)
 
     @in_turn
     def _toggle_pin(self) -> None:

@@ -17,10 +17,13 @@ ATTRIBUTES: Attributes = {
 
 
 class Veil:
-    """Asks for a guess, and hands it to `reveal`."""
+    """Asks for a guess while it is `down`, and then sets the guess beside the answer."""
 
-    def __init__(self, reveal: Callable[[float | str], None]) -> None:
-        self._reveal = reveal
+    def __init__(self, on_commit: Callable[[], None]) -> None:
+        self.down = False
+        self.guessed: float | str | None = None
+        self.outcome = Message("outcome")
+        self._on_commit = on_commit
         self._prompt = Text("prompt")
         self._typed = make(w.Text, "guessed")
         self._typed.on_msg(lambda *_: self.commit())  # the Enter key
@@ -30,8 +33,14 @@ class Veil:
         parts = (self._prompt, self._typed, self._options, commit, self._problem)
         self.widget = box("veil", Text("heading", "Guess first"), *parts)
 
-    def ask(self, guess: Guess) -> None:
-        """Put the question."""
+    def show(self, guess: Guess) -> tuple[Guess, float] | None:
+        """Put the question or tell the outcome. Return the guess if there is one to draw."""
+        if self.down:
+            self._ask(guess)
+        self.outcome.say("" if self.guessed is None else _outcome(guess, self.guessed))
+        return (guess, self.guessed) if isinstance(self.guessed, float) else None
+
+    def _ask(self, guess: Guess) -> None:
         self._guess = guess
         self._prompt.say(guess.prompt)
         self._typed.placeholder = "A percentage" if guess.percent else "A number"
@@ -49,7 +58,8 @@ class Veil:
         else:
             self._problem.say("")
             self._typed.value, self._options.value = "", None
-            self._reveal(value)
+            self.down, self.guessed = False, value
+            self._on_commit()
 
     def _read(self) -> float | str:
         if self._guess.options:
@@ -62,7 +72,7 @@ class Veil:
         return checks.number("Your guess", value)
 
 
-def outcome(guess: Guess, value: float | str) -> str:
+def _outcome(guess: Guess, value: float | str) -> str:
     """The guess beside the answer."""
     spell = words.percent if guess.percent else words.number
     mine, answer = (f"“{x}”" if isinstance(x, str) else spell(x) for x in (value, guess.answer))

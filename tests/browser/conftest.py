@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from tools.drive import Tab, chromium, launcher
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other tests mind
 def browser():
     if not shutil.which("chromium"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")

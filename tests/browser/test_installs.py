@@ -14,6 +14,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from evteach.data.limits import MAX_BYTES
 from tools.drive import Server, launcher
 
 ROOT = Path(__file__).parents[2]
@@ -146,3 +147,19 @@ def test_the_panel_works_in_jupyterlab(visit, binder):
     expect(tab.picture).to_be_visible()
     assert "?" not in page.url
     tab.faults.clear()  # JupyterLab logs errors of its own
+
+
+def test_on_binder_a_large_upload_arrives_and_an_oversize_one_is_refused(visit, binder, tmp_path):
+    tab = visit("15-seven-steps?token=secret", on=binder)
+    rows = "".join(f"{'a long remark ' * 300},{k % 7}\n" for k in range(3000))
+    (large := tmp_path / "large.csv").write_text(f"remark,value\n{rows}")  # over 10 MiB
+    with (huge := tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    for path, place, text in (
+        (large, tab.control("data"), "3,000 rows"),
+        (huge, tab.problem, "100 MB"),
+    ):
+        with tab.page.expect_file_chooser() as chooser:
+            tab.button("Upload a file").click()
+        chooser.value.set_files(path)
+        expect(place).to_contain_text(text)
