@@ -15,6 +15,7 @@ import jinja2
 import psutil
 from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado import httpserver, web
 from traitlets.config import Config
 from voila import notebook_renderer
@@ -168,7 +169,9 @@ class _Exporter(VoilaExporter):
         return environment
 
 
-class _Socket(VoilaKernelWebsocketHandler):
+class _Socket(KernelWebsocketHandler):
+    """Jupyter's own socket. Voila's hangs the server on an image sent in the older protocol."""
+
     async def open(self, kernel_id: str) -> None:
         self.set_nodelay(True)  # or small messages wait for each other, and cap a drag's rate
         await super().open(kernel_id)

@@ -1,5 +1,6 @@
 """The launcher, and with it everything in it that depends on Voila's internals."""
 
+import asyncio
 import json
 import os
 import re
@@ -8,11 +9,13 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.classroom import Student
 from evteach import lessons
 from evteach.app.forked import MEMORY_LIMIT
 from tools.drive import launcher
@@ -72,6 +75,17 @@ def test_a_line_that_drops_without_a_word_is_reported(visit):
     finally:
         kernel.resume()
     expect(tab.problem).to_have_count(0)
+
+
+def test_a_client_of_the_older_protocol_gets_its_pictures(server):
+    async def attend():
+        student = await Student().open(server)
+        seconds = await student.move(77)  # this checks the picture and the sentence
+        await student.socket.close()
+        return seconds
+
+    with ThreadPoolExecutor() as thread:  # Playwright has this thread's event loop
+        assert thread.submit(asyncio.run, attend()).result() > 0
 
 
 def test_only_the_course_is_served(server):
