@@ -21,7 +21,7 @@ class Section:
     text: str
     result: Result | None = None
     with_facts: bool = False
-    """Whether the reading is incomplete without the result's figures."""
+    """Whether the result has figures that the reading lacks."""
 
     def __str__(self) -> str:
         facts = self.result.facts() if self.result and self.with_facts else {}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from evteach import words
 from evteach.belief import Assessment
-from evteach.belief.events import ratio_text
 from evteach.evidence import Comparison
 from evteach.result import Result
 
@@ -50,37 +49,28 @@ class Measures(Result):
     def reasons(self) -> list[str]:
         """Why each pair that disagrees does so."""
         by_test, by_sic, by_ratio = self.against.values()
-        n, exact, reasons = self.comparison.n, self.exact, []
+        exact, reasons = self.exact, []
         if by_test != by_sic:
+            bar = words.number(math.sqrt(math.log(self.comparison.n)), 2)
             reasons.append(
-                "To reject the hypothesis, a 5% test asks that a free "
-                f"{exact.belief.model.parameter} improve −2 log L by about 3.84 at any n. SIC asks "
-                f"for ln n = {words.number(math.log(n))}. The improvement here is "
-                f"{words.number(math.log(n) - self.comparison.evidence)}."
+                f"A 5% test turns against at about 2 standard errors, and SIC at √(ln n) = {bar}."
             )
         if by_test and not by_ratio:
             reasons.append(
-                "This is the Jeffreys-Lindley paradox. The data are unusual under the hypothesis, "
-                "but more so under the prior as a whole, which spreads belief over values that fit "
-                f"far worse. With a strength of {words.number(exact.strength, 2)}, other values "
-                "are better supported."
+                "The data are unusual under the hypothesis, but more so under the prior as a "
+                "whole: the Jeffreys-Lindley paradox."
             )
         elif by_ratio and not by_test:
             reasons.append(
-                "The data are not unusual enough for the test to reject, but the prior as a whole "
-                "predicted them better than the hypothesis did, so belief in it fell."
+                "The test does not reject, but the prior as a whole predicted the data better."
             )
         if by_sic != by_ratio:
             reasons.append(
-                "SIC acts like a prior centered on the data and worth one observation. Yours puts "
-                f"{'more' if by_ratio else 'less'} belief near the estimate than that, so the "
-                f"hypothesis has {'a harder' if by_ratio else 'an easier'} rival."
+                "SIC acts like a prior worth one observation; yours puts "
+                f"{'more' if by_ratio else 'less'} belief near the estimate."
             )
         if self.near.direction != exact.direction:
-            reasons.append(
-                f"Allowing for δ changes the answer: for {self.near.hypothesis} the ratio is "
-                f"{ratio_text(self.near.log_ratio)}."
-            )
+            reasons.append(f"Within δ, the ratio changes sides: it is {rb_text(self.near)}.")
         return reasons
 
     def __str__(self) -> str:
@@ -103,8 +93,12 @@ def p_text(probability: float) -> str:
     return words.number(probability, 2) if probability >= 1e-5 else "under 0.00001"
 
 
+def rb_text(assessment: Assessment) -> str:
+    """A relative belief ratio, without the exponent of an extreme one."""
+    if abs(assessment.log_ratio) <= math.log(1e5):
+        return words.number(assessment.ratio)
+    return "under 0.00001" if assessment.log_ratio < 0 else "over 100,000"
+
+
 def _with_strength(assessment: Assessment) -> str:
-    return (
-        f"{ratio_text(assessment.log_ratio)} ({assessment.direction}), "
-        f"strength {p_text(assessment.strength)}"
-    )
+    return f"{rb_text(assessment)} ({assessment.direction}), strength {p_text(assessment.strength)}"

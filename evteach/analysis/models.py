@@ -17,7 +17,10 @@ from evteach.steps import Steps, stepwise
 if TYPE_CHECKING:
     import pandas as pd
 
-_NAME = re.compile(r"`([^`]+)`|([^\W\d][\w.]*+)(?!\s*[(=])")  # not a function or its option
+_NAME = re.compile(r"""`[^`]+`|(?<![\w.'"])[^\W\d][\w.]*+(?!\s*(?:\(|=[^=]))""")
+"""A name in a formula, unless it is that of a function, an option or a level."""
+
+Models = tuple[str | Regression, ...]
 
 
 @stepwise
@@ -35,8 +38,10 @@ def compare_models(
     """
     if len(models) < 2:
         raise InputError(f"There must be at least two models to compare; got {len(models)}.")
+    if "rng" in options:
+        raise InputError("Give seed, a whole number that the report can state, in place of rng.")
     seed, table = checks.count("seed", seed, at_least=0), load_table(data)
-    frame = _named_as_in(models, table)
+    frame, models = _spelled_alike(models, table)
     steps: Steps[Comparison | Ranking]
     if len(models) == 2:
         steps = compare.steps(frame, models[0], models[1], rng=seed, **options)
@@ -51,7 +56,7 @@ def compare_models(
 class ModelAnalysis(Analysis):
     """The `result` is a `Comparison` of two models, or a `Ranking` of more."""
 
-    models: tuple[str | Regression, ...]
+    models: Models
     result: Comparison | Ranking
     _diagnose: Callable[[], Diagnosis]
 
@@ -78,7 +83,7 @@ class ModelAnalysis(Analysis):
             return [Section("Ranking", str(self.result), self.result, with_facts=True)]
         return [
             Section("Evidence", str(self.result), self.result),
-            Section("Rows that matter most", str(self.diagnosis), self.diagnosis),
+            Section("Rows that matter most", str(self.diagnosis), self.diagnosis, with_facts=True),
         ]
 
     def facts(self) -> dict[str, str]:
@@ -103,11 +108,15 @@ class ModelAnalysis(Analysis):
         return rows | comparison_figures(first) | {"influential_rows": influential}
 
 
-def _named_as_in(models: tuple[str | Regression, ...], table: Table) -> "pd.DataFrame":
-    """The table with its columns spelled as the formulas spell them: body_mass for "Body Mass"."""
-    formulas = " ".join(model for model in models if isinstance(model, str))
-    wanted = {quoted or word for quoted, word in _NAME.findall(formulas)}
-    spelled = {table.column(name).name: name for name in sorted(wanted) if table.find(name)}
-    return table.frame.rename(
-        columns={old: new for old, new in spelled.items() if old not in wanted}
-    )
+def _spelled_alike(models: Models, table: Table) -> tuple["pd.DataFrame", Models]:
+    """The table and formulas with one spelling for each column: body_mass for "Body Mass"."""
+    first: dict[object, str] = {}
+
+    def spell(name: re.Match[str]) -> str:
+        if not table.find(bare := name[0].strip("`")):
+            return name[0]
+        return first.setdefault(table.column(bare).name, name[0])
+
+    models = tuple(_NAME.sub(spell, m) if isinstance(m, str) else m for m in models)
+    names = {column: name.strip("`") for column, name in first.items()}
+    return table.frame.rename(columns=names), models

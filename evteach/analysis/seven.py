@@ -27,6 +27,12 @@ STEPS = (
     "6. Check the prior",
     "7. Infer",
 )
+_FAMILIES = {
+    belief.NormalMean: "normal",
+    belief.NormalMeanVariance: "normal-gamma",
+    belief.Proportion: "beta",
+    belief.Rate: "gamma",
+}
 _STATED = {
     "prior": "the prior range",
     "sigma": "the range of σ",
@@ -109,14 +115,13 @@ class SevenSteps(Analysis):
         cautions = []
         if missing := [_STATED[name] for name in self.ingredients.stand_ins]:
             cautions.append(
-                f"Stand-ins were used for {words.listed(missing)}. They only suit the scale of the "
-                "data: state your own, from the subject, before you report anything."
+                f"Stand-ins were used for {words.listed(missing)}. For a report, state your own."
             )
         if self.model_check.probability <= LEVEL:
             parts = [part for part, p in self.model_check.probabilities.items() if p <= LEVEL]
             cautions.append(
                 f"The {parts[0]} of the data does not suit the model, on which all three measures "
-                f"rest.{' Sorting the rows can cause that.' * (parts == ['order'])}"
+                f"rest.{' Were the rows sorted?' * (parts == ['order'])}"
             )
         if self.prior_check.probability <= LEVEL:
             cautions.append("The data conflict with the prior, on which the ratio rests.")
@@ -130,15 +135,12 @@ class SevenSteps(Analysis):
 
     def sections(self) -> list[Section]:
         stated, inference, parameter = self.ingredients, self.inference, self.bias.model.parameter
-        sure = f"The {parameter} is taken to be {_between(stated.prior)}"
-        if stated.sigma:
-            sure += f", and the standard deviation {_between(stated.sigma)}"
         repair = ""
         if self.prior_check.probability <= LEVEL:
             repair = f" {belief.repair_prior(self.bias.model, self.observations.values)}"
         steps = (
             (self._model_text, None),
-            (f"{sure}, with probability {words.percent(CERTAINTY)}.", None),
+            (self._prior_text, None),
             (f"Values of the {parameter} within δ = {stated.delta:,.6g} count as the same.", None),
             (f"{self.bias} {self.design or ''}".strip(), self.design),
             (str(self.model_check), self.model_check),
@@ -198,6 +200,18 @@ class SevenSteps(Analysis):
         return (
             f"The {len(seen.values):,} values of {quoted(seen.column)} are taken as independent "
             f"{kind}."
+        )
+
+    @property
+    def _prior_text(self) -> str:
+        stated, model = self.ingredients, self.bias.model
+        sure = f"The {model.parameter} is taken to be {_between(stated.prior)}"
+        if stated.sigma:
+            sure += f", and the standard deviation {_between(stated.sigma)}"
+        numbers = (f"{name} = {words.number(value, 4)}" for name, value in vars(model).items())
+        return (
+            f"{sure}, with probability {words.percent(CERTAINTY)}. That gives a "
+            f"{_FAMILIES[type(model)]} prior, with {words.listed(numbers)}."
         )
 
 

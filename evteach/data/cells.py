@@ -8,6 +8,8 @@ MISSING = frozenset(
 ) | frozenset(["NaN", "nan", "NAN", "NaT", "NULL", "null", "Null", "\\N"])
 # Among numbers these mean missing too. Among words they may be real: "None" is a treatment.
 _NO_NUMBER = {word.lower() for word in MISSING} | {"-", "--", "–", "—", "none", "missing", ".."}
+ERROR = re.compile(r"#(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!|#NAME\?")
+"""What a spreadsheet shows for a formula that failed."""
 
 _GROUPED = r"(?!0)\d{1,3}(?:[%s '’]\d{3})+"
 _INDIAN = r"(?!0)\d{1,2}(?:,\d\d)+,\d{3}"
@@ -56,6 +58,11 @@ def lacks_number(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Whether this is a number with either decimal mark."""
     return any(pattern.fullmatch(text) for pattern in NUMBER.values())
+
+
+def is_bound(text: str) -> bool:
+    """Whether this is a number or a limit on one, such as "<0.5" for a reading below detection."""
+    return is_number(text.lstrip("<>=≤≥ "))
 
 
 def is_value(text: str) -> bool:

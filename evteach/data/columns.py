@@ -8,7 +8,17 @@ import pandas as pd
 
 from evteach import words
 from evteach.data import numbers
-from evteach.data.cells import CLOCK, DATE, MISSING, is_number, lacks_number, quoted, tidy
+from evteach.data.cells import (
+    CLOCK,
+    DATE,
+    ERROR,
+    MISSING,
+    is_bound,
+    is_number,
+    lacks_number,
+    quoted,
+    tidy,
+)
 from evteach.data.dates import date_readings
 from evteach.data.numbers import Marks
 from evteach.errors import InputError
@@ -45,6 +55,8 @@ class _Written:
 
     def read(self, marks: Marks) -> pd.Series:
         """Numbers or dates if many cells are, and otherwise labels."""
+        failed = np.array([bool(ERROR.fullmatch(text)) for text in self.texts], dtype=bool)
+        self.refuse_strays(failed, "a value, but the error of a formula")
         held = np.flatnonzero(self.present)
         sample = held[:: len(held) // _SAMPLE + 1]
         texts = [self.texts[i] for i in sample]
@@ -55,7 +67,7 @@ class _Written:
 
         if many([bool(DATE.fullmatch(text)) for text in texts]):
             return self.dates()
-        if many([is_number(text) for text in texts]):
+        if many([is_bound(text) for text in texts]) and any(map(is_number, texts)):
             return self.numbers(self.texts, marks)
         units = [parts[1] if (parts := numbers.split_unit(text)) else "" for text in texts]
         # 1a, 1b and 2nd are labels: letters make a unit if they stand apart or are all the same.

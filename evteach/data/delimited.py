@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 from numpy.typing import NDArray
 
 from evteach import words
@@ -21,13 +21,15 @@ from evteach.data.numbers import Marks
 from evteach.errors import InputError
 
 _SEPARATORS = "\t;|,"  # the rarer a character is in text, the likelier it is the separator
+_RESAVE = "save it as xlsx or as “CSV UTF-8”, or name its encoding."
 
 
 def read_delimited(data: bytes, decimal: str | None, encoding: str | None) -> Grid:
     """The cells of a text file."""
     lines = max(data.count(b"\n"), data.count(b"\r"))
     limits.check_shape(lines, 1)
-    data = _as_utf8(data, encoding)
+    notes: list[str] = []
+    data = _as_utf8(data, encoding, notes)
     try:
         separator, head = _split(data)
         top, usual = find_top(head), mode(map(len, filter(any, head)))
@@ -42,7 +44,6 @@ def read_delimited(data: bytes, decimal: str | None, encoding: str | None) -> Gr
         ) from None
     limits.check_shape(len(widths), widths.max())
 
-    notes: list[str] = []
     names = column_names(head, top, widths.max(), notes)
     end = find_end([(number, row) for number, row in tail if number > top.start], notes)
     marks = Marks.of(head[top.start :], decimal, separator)
@@ -52,20 +53,16 @@ def read_delimited(data: bytes, decimal: str | None, encoding: str | None) -> Gr
     return Grid(names, body, marks, notes)
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> bytes:
-    # Left to choose among all encodings, the library takes short Western files for Chinese.
-    text = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
-        threshold=np.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if text is None or str(text).count("\0", 0, 1000) > min(len(data), 1000) / 4:
-        raise InputError(
-            f"The file is neither xlsx nor text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as xlsx or as “CSV UTF-8”, or name its encoding."
-        )
-    return str(text).replace("\0", "").encode()
+def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
+    """The text as UTF-8, with a note if its encoding was neither named nor Unicode."""
+    named = [encoding] if encoding else []
+    decoded = UnicodeDammit(data, named, user_encodings=["UTF-8", "Windows-1252"])
+    text, used = decoded.unicode_markup, decoded.original_encoding or "utf-8"
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(f"The file is neither xlsx nor readable text: {_RESAVE}")
+    if used != str(encoding).lower() and not used.startswith("utf"):
+        notes.append(f"The file was read as {used.title()}. If letters look wrong, {_RESAVE}")
+    return text.encode()
 
 
 def _rows(data: bytes, separator: str) -> Iterator[list[str]]:

@@ -78,6 +78,8 @@ def load_table(
 
     checks.one_of("decimal", decimal, (".", ",", None))
     name, content = _content(data)
+    if not content:
+        raise InputError("The file is empty.")
     if content.startswith(b"PK\x03\x04"):
         grid = read_workbook(content, decimal, sheet)
     elif content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
@@ -120,7 +122,7 @@ def _content(source: Source) -> tuple[str, bytes]:
                 f"xlsx file. (The bundled data sets are {', '.join(DATASETS)}.)"
             ) from None
     if not hasattr(source, "read"):
-        kinds = "a path, bytes, an open file or lines of text"
+        kinds = "a path, bytes, an open file, lines of text or a DataFrame"
         raise InputError(f"The table must be {kinds}; got a {type(source).__name__}.")
     content = source.read(limits.MAX_BYTES + 1)
     return _content(content.encode(errors="replace") if isinstance(content, str) else content)
@@ -137,6 +139,8 @@ def _table(name: str, grid: "Grid") -> Table:
         cells = grid.body[place].rename(given or f"Column {place + 1}")
         if not given and (cells.isna().all() or cells.name in grid.names):
             continue
+        if not given and any(grid.names):
+            notes.append(f"{cells.name} has no name. If it only numbers the rows, do not use it.")
         try:
             columns[cells.name] = typed(cells, grid.marks, notes)
         except InputError as error:

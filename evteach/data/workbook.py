@@ -7,7 +7,13 @@ import zlib
 
 import numpy as np
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from evteach import checks, words
 from evteach.data import limits
@@ -33,7 +39,10 @@ def read_workbook(data: bytes, decimal: str | None, sheet: str | None) -> Grid:
             sheet = _first_table(book, notes)
         checks.one_of("sheet", sheet, book.sheet_names)
         chosen = book.get_sheet_by_name(sheet, load_merged_cells=True)
-        rows = chosen.to_python(skip_empty_area=False)
+        rows = [
+            [str(cell) if isinstance(cell, CellError) else cell for cell in row]  # as #DIV/0!
+            for row in chosen.to_python(skip_empty_area=False, preserve_errors=True)
+        ]
     except (zipfile.BadZipFile, zlib.error, CalamineError, RuntimeError, EOFError):
         raise InputError(_NOT_XLSX) from None
 

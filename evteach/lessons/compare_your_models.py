@@ -1,13 +1,19 @@
 """Which of my models? Evidence, its interval and the rows behind it, on a table of one's own."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach.lessons.data_controls import ColumnPicker, DataSource, TermPicker, page_notes
+from evteach.lessons.data_controls import (
+    ColumnPicker,
+    DataSource,
+    TermPicker,
+    View,
+    kept_across_tabs,
+    page_notes,
+)
 from evteach.lessons.kit import Block, Choice, Guess, Lesson, Question, Seed, Slider, Tabs
 from evteach.plots import style
 from evteach.steps import Steps
@@ -19,14 +25,7 @@ METHODS = {"percentile": "Percentile", "calibrated": "Calibrated"}
 VERDICTS = ("strong and secure", "strong but insecure", "weak but secure", "weak and insecure")
 
 
-@dataclass(frozen=True)
-class View:
-    """The analysis, and which of its pictures stands beside the evidence."""
-
-    analysis: ev.ModelAnalysis
-    show: str
-
-
+@kept_across_tabs
 def compute(
     data: Annotated[str | ev.Table, DataSource("Data set", SETS)] = "engel",
     response: Annotated[str, ColumnPicker("Response", numeric=True)] = "foodexp",
@@ -39,7 +38,7 @@ def compute(
     level: Annotated[float, Slider("Confidence level", 0.5, 0.99, 0.01, group="more")] = 0.9,
     method: Annotated[str, Choice("Interval", METHODS, group="more")] = "percentile",
     show: Annotated[str, Tabs("Second plot", VIEWS)] = "influence",
-) -> Steps[View]:
+) -> Steps[View[ev.ModelAnalysis]]:
     models = ev.Regression(response, first), ev.Regression(response, second)
     for done, analysis in ev.compare_models.steps(
         data, *models, method=method, confidence_level=level, seed=seed
@@ -47,12 +46,12 @@ def compute(
         yield done, View(analysis, show)
 
 
-def draw(view: View, left: Axes, right: Axes) -> None:
+def draw(view: View[ev.ModelAnalysis], left: Axes, right: Axes) -> None:
     style.draw(view.analysis.result, left)
     style.draw(view.analysis.diagnosis, right, view=view.show)
 
 
-def explain(view: View) -> str:
+def explain(view: View[ev.ModelAnalysis]) -> str:
     result = view.analysis.comparison
     ((row, without),) = view.analysis.diagnosis.most_influential(1)
     side = {1: "the first", -1: "the second", 0: "neither"}[np.sign(result.evidence)]
@@ -65,12 +64,12 @@ def explain(view: View) -> str:
         )
     turn = ", and changes sides" if without * result.evidence < 0 else ""
     return (
-        f"The evidence favors {side} model{found}. Of {result.n:,} observations, the one in row "
-        f"{row} of the file matters most. Without it the evidence is {number(without)}{turn}."
+        f"The evidence favors {side} model{found}. Of {result.n:,} observations, the one in "
+        f"spreadsheet row {row} matters most. Without it the evidence is {number(without)}{turn}."
     )
 
 
-def table(view: View) -> list[Block]:
+def table(view: View[ev.ModelAnalysis]) -> list[Block]:
     result, rows = view.analysis.comparison, view.analysis.diagnosis
     return [
         {
@@ -91,7 +90,7 @@ def table(view: View) -> list[Block]:
     ]
 
 
-def guess(view: View) -> Guess:
+def guess(view: View[ev.ModelAnalysis]) -> Guess:
     result = view.analysis.comparison
     known = (
         f"On all {result.n:,} rows, the evidence for the first model is {number(result.evidence)}."
@@ -110,7 +109,7 @@ def questions() -> list[Question]:
         Question(
             f"Engel's data give evidence of {number(result.evidence)} for a curve over a line, and "
             f"{number(without)} without the richest household. What should you report?",
-            right="Both figures, and that the evidence is strong but insecure",
+            right="Both: the evidence is strong but insecure",
             why="The curvature rests on one household. A reader needs to know that, and the "
             "interval shows it even before you look for the row.",
             wrong={
@@ -135,11 +134,11 @@ def questions() -> list[Question]:
         Question(
             "Your first model beats your second, and the evidence is strong and secure. The "
             "residuals of both fan out. What have you learned?",
-            right="The first is closer to the truth than the second, and both can be improved",
+            right="The first is closer to the truth, and both can be improved",
             why="Evidence compares two models. Residuals are how you find a third.",
             wrong={
-                "The first model is true": "The winner is only the better of those that you "
-                "offered. Both may be far off.",
+                "The first model is true, since secure evidence rules out chance": "The winner is "
+                "only the better of those that you offered. Both may be far off.",
                 "Nothing, since evidence needs one of the models to be true": "It does not. The "
                 "resampling of whole rows does not assume either model.",
             },
@@ -147,7 +146,7 @@ def questions() -> list[Question]:
     ]
 
 
-LESSON: Lesson[View] = Lesson(
+LESSON: Lesson[View[ev.ModelAnalysis]] = Lesson(
     compute,
     draw,
     explain,

@@ -6,10 +6,11 @@ for a formula or a path, and once the table is the user's own, none of these set
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from itertools import combinations
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from evteach import checks
 from evteach.analysis import Analysis
@@ -19,11 +20,38 @@ from evteach.data.table import some
 from evteach.errors import InputError
 from evteach.evidence.limits import MAX_COLUMNS
 from evteach.lessons.kit import Control, State
+from evteach.steps import Steps
 
+A = TypeVar("A", bound=Analysis)
 Term = tuple[str, ...]
 
 _USUAL_COLUMN = {"stackloss": "stack_loss", "penguins": "body_mass_g"}
 _FEW = 12  # columns whose every square and product still make a list that one can read
+
+
+@dataclass(frozen=True)
+class View(Generic[A]):
+    """An analysis, and which of its pictures to `show` on the right."""
+
+    analysis: A
+    show: str
+
+
+def kept_across_tabs(compute: Callable[..., Steps[View[A]]]) -> Callable[..., Steps[View[A]]]:
+    """Keep the last finished analysis, so that a change of `show` alone resamples nothing."""
+    kept: tuple[State, A] | None = None
+
+    @wraps(compute)
+    def steps(*, show: str, **settings: Any) -> Steps[View[A]]:
+        nonlocal kept
+        if kept and kept[0] == settings:
+            yield 1, View(kept[1], show)
+            return
+        for done, view in compute(show=show, **settings):
+            yield done, view
+        kept = settings, view.analysis
+
+    return steps
 
 
 def table_of(state: State) -> Table:
@@ -155,7 +183,7 @@ class TermPicker(AboutData):
         """The terms that could be added. In a wide table, products are of columns already in."""
         table, names = table_of(state), _predictors(state)
         near = names if len(names) <= _FEW else [n for n in names if (n,) in value][: 3 * _FEW]
-        squares = [(name, name) for name in near if _is_numeric(table, name)]
+        squares = [(name, name) for name in near if table.frame[name].dtype.kind in "iufM"]
         terms = [*((name,) for name in names), *squares, *combinations(near, 2)]
         return [term for term in terms if term not in value]
 

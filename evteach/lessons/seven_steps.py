@@ -1,14 +1,18 @@
 """What would I report? Evans's seven steps on one column, with the other school beside them."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach.analysis.measures import p_text
-from evteach.belief.events import ratio_text
-from evteach.lessons.data_controls import ColumnPicker, DataSource, page_notes
+from evteach.analysis.measures import p_text, rb_text
+from evteach.lessons.data_controls import (
+    ColumnPicker,
+    DataSource,
+    View,
+    kept_across_tabs,
+    page_notes,
+)
 from evteach.lessons.kit import Block, Guess, Lesson, Question, Seed, Tabs
 from evteach.lessons.stated_controls import ModelPicker, StatedNumber, StatedRange, SuccessPicker
 from evteach.plots import style
@@ -26,14 +30,7 @@ VIEWS = {
 OWN = ("column", "model")  # what is stated about one column says nothing of the next
 
 
-@dataclass(frozen=True)
-class View:
-    """The analysis, and which of its pictures stands beside the steps."""
-
-    analysis: ev.SevenSteps
-    show: str
-
-
+@kept_across_tabs
 def compute(
     data: Annotated[str | ev.Table, DataSource("Data set", SETS)] = "anes96",
     column: Annotated[str, ColumnPicker("Column")] = "vote",
@@ -53,7 +50,7 @@ def compute(
     ] = 0.06,
     seed: Annotated[int, Seed(button="Redraw", group="view")] = 1,
     show: Annotated[str, Tabs("Second plot", VIEWS)] = "measures",
-) -> Steps[View]:
+) -> Steps[View[ev.SevenSteps]]:
     for done, analysis in ev.seven_steps.steps(
         data,
         column,
@@ -68,7 +65,7 @@ def compute(
         yield done, View(analysis, show)
 
 
-def draw(view: View, left: Axes, right: Axes) -> None:
+def draw(view: View[ev.SevenSteps], left: Axes, right: Axes) -> None:
     found = view.analysis
     shown = {
         "measures": found.measures,
@@ -82,18 +79,18 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     style.draw(shown[view.show], right)
 
 
-def explain(view: View) -> str:
+def explain(view: View[ev.SevenSteps]) -> str:
     measures = view.analysis.measures
     verdict = measures.comparison.verdict if len(measures.comparison.replicates) else "resampling"
     return (
         f"For {measures.exact.hypothesis}, the p-value is {p_text(measures.p_value)}, the SIC "
         f"evidence is {number(measures.comparison.evidence)} ({verdict}), and "
-        f"the ratio is {ratio_text(measures.exact.log_ratio)} with strength "
+        f"the ratio is {rb_text(measures.exact)} with strength "
         f"{p_text(measures.exact.strength)}. {measures.agreement}"
     )
 
 
-def notes(view: View) -> list[str]:
+def notes(view: View[ev.SevenSteps]) -> list[str]:
     found = view.analysis
     details = {
         "measures": found.measures.reasons,
@@ -105,7 +102,7 @@ def notes(view: View) -> list[str]:
     return page_notes(found, *details[view.show])
 
 
-def table(view: View) -> list[Block]:
+def table(view: View[ev.SevenSteps]) -> list[Block]:
     found, measures = view.analysis, view.analysis.measures
     figures = {
         "n": found.bias.n,
@@ -128,7 +125,7 @@ def table(view: View) -> list[Block]:
     ]
 
 
-def guess(view: View) -> Guess:
+def guess(view: View[ev.SevenSteps]) -> Guess:
     measures = view.analysis.measures
     data = view.analysis.inference.model.describe(view.analysis.inference.summary)
     options = ("None of them", "One", "Two", "All three")
@@ -161,7 +158,7 @@ def questions() -> list[Question]:
         Question(
             f"That ratio of {ratio} has a strength of {number(measures.exact.strength, 2)}. What "
             "do you report?",
-            right="Evidence in favor, but weak: most belief is on values that are better supported",
+            right="Weak evidence in favor: other values are better supported",
             why="For evidence in favor, a large strength is strong and a small one weak. Report "
             f"the bias in favor too: here it is {percent(vague.bias.in_favor)}.",
             wrong={
@@ -178,14 +175,14 @@ def questions() -> list[Question]:
             wrong={
                 "Go on: a prior is an opinion and cannot be checked": "A prior predicts data, so "
                 "data can contradict it, just as they can a model.",
-                "Center a new prior on the sample mean": "That uses the data twice, and no check "
-                "could ever fail again.",
+                "Center a new prior on the sample mean, which is sure to end the conflict": "That "
+                "uses the data twice, and no check could ever fail again.",
             },
         ),
     ]
 
 
-LESSON: Lesson[View] = Lesson(
+LESSON: Lesson[View[ev.SevenSteps]] = Lesson(
     compute,
     draw,
     explain,

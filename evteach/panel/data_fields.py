@@ -10,6 +10,7 @@ import ipywidgets as w
 
 from evteach.data import DATASETS, Table, load_table
 from evteach.data.numbers import HOW_TO_SETTLE
+from evteach.data.reading import bundled_table
 from evteach.lessons.data_controls import DataSource, Picker, Term, TermPicker
 from evteach.lessons.kit import State
 from evteach.lessons.stated_controls import StatedNumber, StatedRange
@@ -34,6 +35,8 @@ class SourceField(Field):
     """The bundled sets and the last upload, which is kept in memory only."""
 
     def build(self) -> list[w.Widget]:
+        for name in self.control.bundled:
+            bundled_table(name)  # now, while nobody waits for it
         self._own: Table | None = None
         self._content = b""  # only while another sheet or decimal mark may be asked for
         self.picker = self.listen(make(w.Dropdown, "picker", "sets"))

@@ -44,7 +44,7 @@ def test_more_than_two_models_are_ranked():
 
 def test_formulas_find_columns_whatever_their_case_and_spacing():
     text = ev.dataset("engel").set_axis(["INCOME ", "Food Exp"], axis=1).to_csv(index=False)
-    found = ev.compare_models(text, "food_exp ~ log(income)", "food_exp ~ income", n_resamples=20)
+    found = ev.compare_models(text, "food_exp ~ log(income)", "`Food Exp` ~ Income", n_resamples=20)
     expected = ev.delta_sic(ev.dataset("engel"), "foodexp ~ log(income)", LINE)
     assert found.result.evidence == pytest.approx(expected)
 
@@ -70,7 +70,11 @@ def test_infinite_figures_are_null_in_json():
 
 @pytest.mark.parametrize(
     ("models", "options", "message"),
-    [([LINE], {}, "at least two"), ([LINE, CURVE], {"seed": -1}, "seed must be at least 0")],
+    [
+        ([LINE], {}, "at least two"),
+        ([LINE, CURVE], {"rng": 1}, "seed"),
+        ([LINE, CURVE], {"seed": -1}, "seed must be at least 0"),
+    ],
 )
 def test_bad_arguments(models, options, message):
     with pytest.raises(ev.InputError, match=message):

@@ -110,10 +110,10 @@ def test_units_do_not_matter(scale, offset):
     [
         (4, 100, 1, [True, True, True], None),
         (0.5, 100, 1, [False, False, False], None),
-        (2.05, 400, 0.3, [True, False, True], "ln n = 5.99"),
+        (2.05, 400, 0.3, [True, False, True], "√(ln n) = 2.4"),
         (3, 100, 3000, [True, True, False], "Jeffreys-Lindley"),
-        (1.8, 100, 0.3, [False, False, True], "predicted them better"),
-        (1.8, 10, 30, [False, True, False], "an easier rival"),
+        (1.8, 100, 0.3, [False, False, True], "predicted the data better"),
+        (1.8, 10, 30, [False, True, False], "less belief near the estimate"),
     ],
 )
 def test_disagreements_are_explained(z, n, reach, against, reason):

@@ -52,6 +52,11 @@ def test_a_file_over_the_websocket_limit_arrives_and_failures_keep_it(visit, tmp
     assert "?" not in tab.settle().page.url
     assert "trial.csv" in tab.download("Report").decode()
 
+    tab.button("Reset").click()
+    expect(tab.summary).to_contain_text("235 observations")
+    tab.control("data").locator("select").first.select_option(index=4)
+    expect(tab.summary).to_contain_text("3,000 observations")
+
 
 def test_names_that_look_like_markup_mathematics_or_code_stay_text(visit):
     names = ["=1+1 <img src=x onerror=alert(1)>", r"$\oops{$ `print(1)`"]
@@ -78,6 +83,7 @@ def test_pasted_cells_with_a_doubtful_mark_and_a_stray_word(visit):
     tab.page.get_by_label("Decimal mark").select_option(label="Decimal point: 1.5")
     expect(tab.page.locator(".evteach-notes")).to_contain_text("Stand-ins were used")
     tab.type("prior", "1000 to 3000")
+    expect(tab.summary).to_contain_text("For a mean of 2,000,")
     tab.type("hypothesis", 1864)
     expect(tab.summary).to_contain_text("For a mean of 1,864, the p-value is 1,")
     assert "?" not in tab.settle().page.url

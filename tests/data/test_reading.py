@@ -134,6 +134,27 @@ def test_doubtful_cells_stop_their_column_only(cells, message):
     assert message in table.problems["v"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["<0.5", "<0.5", "7", "<0.5"], "row 2: “<0.5” is not a number"),
+        (["2.5", "#DIV/0!", "#DIV/0!", "#DIV/0!"], "row 3: “#DIV/0!” is not a value"),
+        (["north", "#REF!", "south"], "row 3: “#REF!” is not a value"),
+    ],
+)
+def test_limits_and_errors_do_not_become_categories_however_many(cells, message):
+    table = load("id,v\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells)))
+    assert message in table.problems["v"]
+
+
+def test_only_unicode_and_a_named_encoding_are_read_without_a_note():
+    assert list(load("×,y\n0,0.0\n1,1.5\n".encode()).frame) == ["×", "y"]
+    polish = "v,n\nŁódź,1\nKraków,2\n".encode("cp1250")
+    assert "read as Windows-1252" in load(polish).notes[0]
+    named = load(polish, encoding="cp1250")
+    assert (named.column("v").tolist(), named.notes) == (["Łódź", "Kraków"], ())
+
+
 def test_a_stray_far_below_the_rows_that_are_sampled_is_found():
     lines = [f"{i},{i / 7}" for i in range(5000)]
     lines[4321] = "4321,12..5"
@@ -157,6 +178,8 @@ def test_a_stray_far_below_the_rows_that_are_sampled_is_found():
         ("v\nTRUE\nfalse\n", {}, [True, False], False),
         ("v\nAA\nAa\naa\n", {}, ["AA", "Aa", "aa"], True),
         ("v\nNone\nlow\n-\n", {}, ["None", "low", "-"], False),
+        ("v\n<18\n>65\n18-65\n", {}, ["<18", ">65", "18-65"], False),
+        (",v\n0,1.5\n1,2.5\n", {}, [1.5, 2.5], True),
         ("v\n1a\n1b\n2a\n", {}, ["1a", "1b", "2a"], False),
         ("a,v\n1,Average\n2,Good\n3,Average\n", {}, ["Average", "Good", "Average"], False),
         ("v,a\nAverage,1\nGood,2\nAverage,3\n", {}, ["Average", "Good", "Average"], False),
@@ -234,7 +257,7 @@ def test_doubtful_rows_are_noted(text, note):
         ('a,b\n1,x\n2,"\n3,"\n4,z\n', "row 3 is not closed"),
         ("1,5\n2,5\n", "one number or two"),
         (b"%PDF-1.7", "PDF"),
-        (bytes(range(256)), "neither xlsx nor text"),
+        (bytes(range(256)), "neither xlsx nor readable text"),
         ("no such file.csv", "Cannot read 'no such file.csv'"),
         (12, "must be a path"),
     ],

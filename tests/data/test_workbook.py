@@ -43,6 +43,12 @@ def test_a_number_that_became_a_date_is_reported_with_its_row():
     assert "“mass”, row 8: “2024-05-01” is not a number" in table.problems["mass"]
 
 
+def test_the_error_of_a_formula_is_reported_but_not_available_is_missing():
+    table = ev.load_table(workbook(Data=[*ROWS, ["far", "#DIV/0!"], ["#N/A", 7]]))
+    assert "“mass”, row 7: “#DIV/0!”" in table.problems["mass"]
+    assert table.column("site").isna().sum() == 1
+
+
 def test_dates_and_truth_values_keep_their_types():
     days = [datetime.datetime(2024, 1, 2), datetime.datetime(2024, 3, 4, 12, 30)]
     frame = ev.read_table(workbook(Data=[["day", "ok"], [days[0], True], [days[1], False]]))

@@ -60,6 +60,14 @@ def test_an_upload_stays_out_of_links_and_a_corrected_one_keeps_the_models():
     assert LESSON.run(**corrected).analysis.result.reference == "y ~ secret a + secret b"
 
 
+def test_a_tab_resamples_nothing_but_a_seed_does():
+    found = LESSON.run(seed=3).analysis
+    other = LESSON.run(seed=3, show="fits")
+    assert other.analysis is found
+    assert other.show == "fits"
+    assert LESSON.run(seed=4).analysis.result.interval != found.result.interval
+
+
 def test_a_wide_table_offers_products_only_of_the_columns_in_the_model():
     rows = np.random.default_rng(1).normal(size=(5, 200))
     text = "\n".join(",".join(map(str, row)) for row in [[f"c{j}" for j in range(200)], *rows])
