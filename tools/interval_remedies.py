@@ -1,9 +1,11 @@
 """Would another simple bootstrap interval cover better than the percentile one?
 
 ``python tools/interval_remedies.py`` tries each on the paper's 44 cases, under the paper's process
-and three harder ones, and prints the table in docs/study.md. It takes a few minutes.
+and three harder ones, and prints the table in docs/study.md. It takes several minutes, or less
+with fewer ``--datasets``.
 """
 
+import argparse
 from itertools import product
 
 import numpy as np
@@ -28,7 +30,6 @@ PROCESSES = {
 }
 CONTRASTS = list(ev.PAPER_CONTRASTS.values())
 MODELS, PAIRS = shared_models(CONTRASTS)
-DATASETS = 2000
 
 
 def candidates(design: Design, rng: np.random.Generator, level: float = 0.9) -> dict[str, Array]:
@@ -57,14 +58,14 @@ def candidates(design: Design, rng: np.random.Generator, level: float = 0.9) -> 
     }
 
 
-def score(task: tuple[str, int]) -> pd.DataFrame:
+def score(task: tuple[str, int, int]) -> pd.DataFrame:
     """The coverage and mean length of each kind of interval, for one process and size."""
-    name, n = task
+    name, n, datasets = task
     process, rng = PROCESSES[name], np.random.default_rng([n, list(PROCESSES).index(name)])
-    truth = np.hstack([values for _, values in simulate(process, CONTRASTS, n, 50_000, rng)])
+    truth = np.hstack([values for _, values in simulate(process, CONTRASTS, n, 25 * datasets, rng)])
     expected = truth.mean(axis=1)
     found = [
-        candidates(Design.of(process.draw(1, n, rng)[0], MODELS), rng) for _ in range(DATASETS)
+        candidates(Design.of(process.draw(1, n, rng)[0], MODELS), rng) for _ in range(datasets)
     ]
     tables = []
     for kind in found[0]:
@@ -77,7 +78,10 @@ def score(task: tuple[str, int]) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    cases = pd.concat(spread(score, list(product(PROCESSES, PAPER_SIZES)), workers=-1))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--datasets", type=int, default=2000, help="in each case")
+    tasks = list(product(PROCESSES, PAPER_SIZES, [parser.parse_args().datasets]))
+    cases = pd.concat(spread(score, tasks, workers=-1))
     worst = cases.pivot_table("coverage", "interval", "process", "min", sort=False)
     lengths = cases.pivot(index=["process", "n", "contrast"], columns="interval", values="length")
     worst["Length"] = lengths.div(lengths["Percentile"], axis=0).mean()

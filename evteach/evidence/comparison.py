@@ -66,6 +66,11 @@ class Comparison(Result):
         """SIC(alternative) - SIC(reference): positive favors the reference."""
         return float(self.resamples.observed)
 
+    @property
+    def resampled(self) -> bool:
+        """Whether any resample is done. The first steps of a long comparison have none."""
+        return len(self.resamples.replicates) > 0
+
     @cached_property
     def replicates(self) -> Array:
         """The evidence in each resample in which it is defined."""
@@ -95,6 +100,8 @@ class Comparison(Result):
     @property
     def at_edge(self) -> bool:
         """Whether a level is nearer to 0 or 1 than these resamples can resolve."""
+        if not self.resampled:
+            return False
         inner, outer = self.resamples.inner, max(len(self.replicates), 1)
         levels = np.array(self.levels)
         return bool(intervals.at_edge(levels, outer, inner.size if inner else outer).any())
@@ -114,7 +121,11 @@ class Comparison(Result):
             self.settings.marginal,
         )
         favored = self.reference if for_reference else self.alternative
-        return Verdict(favored if self.evidence else "neither model", bool(strong), bool(secure))
+        return Verdict(
+            favored if self.evidence else "neither model",
+            bool(strong),
+            bool(secure) if self.resampled else None,
+        )
 
     @property
     def expected_evidence(self) -> dict[str, float]:
@@ -179,25 +190,33 @@ class Comparison(Result):
         low, high = map(words.number, self.interval)
         other = self.alternative if self.evidence > 0 else self.reference
         side = f"{self.verdict.favored} over {other}" if self.evidence else self.verdict.favored
+        spread = (
+            f", with a {self._interval_name} from {low} to {high}."
+            f" {words.percent(self.reliability).capitalize()} of resamples point the same way."
+            if self.resampled
+            else ". Its interval is still to come."
+        )
         return " ".join(
             [
                 f"The evidence favors {side}, and is {self.verdict}.",
-                f"From {words.counted(self.n, 'row')}, ΔSIC is {words.number(self.evidence)}, with"
-                f" a {self._interval_name} from {low} to {high}.",
-                f"{words.percent(self.reliability).capitalize()} of resamples point the same way.",
+                f"From {words.counted(self.n, 'row')}, ΔSIC is {words.number(self.evidence)}"
+                + spread,
                 *self.notes,
             ]
         )
 
     def facts(self) -> dict[str, str]:
         inner = self.resamples.inner
+        spread = {
+            self._interval_name: " to ".join(map(words.number, self.interval)),
+            "Local reliability": words.percent(self.reliability),
+        }
         return {
             "Reference": self.reference,
             "Alternative": self.alternative,
             "Rows": f"{self.n:,}",
             "Evidence for the reference, ΔSIC": words.number(self.evidence),
-            self._interval_name: " to ".join(map(words.number, self.interval)),
-            "Local reliability": words.percent(self.reliability),
+            **(spread if self.resampled else {}),
             "Verdict": f"{self.verdict}, for {self.verdict.favored}",
             "Resamples": f"{len(self.resamples.replicates):,}"
             + (f" × {inner.size:,}" if inner else ""),

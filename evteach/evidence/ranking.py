@@ -71,6 +71,8 @@ class Ranking(Result):
         )
 
     def __str__(self) -> str:
+        if not self.comparisons[0].resampled:
+            return f"Of {len(self.models)} models, {self.best} has the lowest SIC."
         rivals = [each.alternative for each in self.comparisons if not each.verdict.secure]
         return " ".join(
             [

@@ -29,6 +29,7 @@ def density(values: ArrayLike, grid: ArrayLike) -> Array:
     except (TypeError, ValueError):
         raise InputError(f"values must be numeric; got a {type(values).__name__}.") from None
     values = np.sort(values[np.isfinite(values)])
+    checks.numbers("values", values, at_least=-1e150, at_most=1e150)  # so that squares fit
     count = len(values)
     if not count:
         return np.zeros_like(grid)

@@ -32,8 +32,12 @@ class Verdict:
 
     favored: str
     strong: bool
-    secure: bool
+    secure: bool | None
+    """None while there is no resample to judge by."""
 
     def __str__(self) -> str:
+        strength = "strong" if self.strong else "weak"
+        if self.secure is None:
+            return strength
         link = "and" if self.strong == self.secure else "but"
-        return f"{'strong' if self.strong else 'weak'} {link} {'' if self.secure else 'in'}secure"
+        return f"{strength} {link} {'secure' if self.secure else 'insecure'}"

@@ -15,15 +15,17 @@ from evteach.plots.style import BLUE, GUIDE, TRUTH, log_axis, snap
 from evteach.steps import Steps
 from evteach.words import counted, number, percent
 
-SCALES = {"total": "Total evidence", "each": "Evidence per observation"}
+TABS = {"total": "Total evidence", "each": "Per observation"}
+SCALES = {"total": "total evidence", "each": "evidence per observation"}
 SIZES = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
 
 
 @dataclass(frozen=True)
 class View:
-    """The true distribution at this n, and the studies that have been bootstrapped so far."""
+    """The truth at this n and at a ladder of others, and the studies bootstrapped so far."""
 
     truth: ev.SamplingDistribution
+    ladder: ev.Convergence
     studies: list[ev.Comparison]
     scale: str
 
@@ -36,33 +38,34 @@ def compute(
     n: Annotated[int, LogSlider("Sample size n", 20, 20_000, play=SIZES)] = 200,
     seed: Annotated[int, Seed(button="New studies")] = 1,
     contrast: Annotated[str, CONTRAST] = "y-and-its-curvature",
-    scale: Annotated[str, Tabs("Scale", SCALES)] = "total",
+    scale: Annotated[str, Tabs("Scale", TABS)] = "total",
     studies: Annotated[int, Slider("Studies", 1, 40, group="more")] = 20,
     resamples: Annotated[int, LogSlider("Resamples a study", 100, 5000, group="more")] = 1000,
 ) -> Steps[View]:
     process, models, rng = ev.Process(), CONTRASTS[contrast], np.random.default_rng(seed)
-    truth = ev.sampling_distribution(process, *models, n=n, n_datasets=2000, rng=0)  # a first look
+    truth = ev.sampling_distribution(process, *models, n=n, n_datasets=1000, rng=0)  # a first look
+    ladder = true_ladder(models)
     done: list[ev.Comparison] = []
     for study in range(studies):
         data = process.columns(n, rng=rng)
         for share, comparison in ev.compare.steps(data, *models, n_resamples=resamples, rng=rng):
             if share == 1:
                 done = [*done, comparison]
-            yield 0.9 * (study + share) / studies, View(truth, done, scale)
+            yield 0.9 * (study + share) / studies, View(truth, ladder, done, scale)
     for share, truth in ev.sampling_distribution.steps(
         process, *models, n=n, n_datasets=20_000, rng=0
     ):
-        yield 0.9 + share / 10, View(truth, done, scale)
+        yield 0.9 + share / 10, View(truth, ladder, done, scale)
 
 
 @cache
-def ladder(contrast: ev.Contrast) -> ev.Convergence:
-    """The truth at each of the sizes, which no slider changes."""
-    return ev.convergence(ev.Process(), *contrast, sizes=SIZES, n_datasets=1000, rng=0)
+def true_ladder(contrast: ev.Contrast) -> ev.Convergence:
+    """The truth at the four sizes of the paper's figure, which no slider changes."""
+    return ev.convergence(ev.Process(), *contrast, sizes=SIZES[::3], n_datasets=1000, rng=0)
 
 
 def draw(view: View, left: Axes, right: Axes) -> None:
-    n, sizes = view.truth.n, ladder(view.truth.contrast)
+    n, sizes = view.truth.n, view.ladder
     label = "Total evidence ΔSIC" if view.scale == "total" else "Evidence per observation ΔSIC / n"
 
     truth, *studies = curves(view)
@@ -82,10 +85,13 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     spreads = sizes.sd / view.unit(sizes.n)
     right.plot(sizes.n, spreads, **TRUTH, label="Truth")
     found = [study.sd / view.unit(n) for study in view.studies]
-    right.plot([n] * len(found), found, "o", color=BLUE, alpha=0.4, label="Each study")
+    right.plot([n] * len(found), found, "o", color=BLUE, alpha=0.4, label="Studies")
     for which in "xy":
         log_axis(right, which)
-    right.set(xlim=(15, 27_000), ylim=(0.5, 500) if view.scale == "total" else (3e-5, 1))
+    ticks, ends = (
+        ([1, 10, 100], (0.5, 500)) if view.scale == "total" else ([1e-4, 0.01, 1], (3e-5, 1))
+    )
+    right.set(xlim=(15, 27_000), yticks=ticks, ylim=ends)
     right.set(xlabel="Sample size n", ylabel="Standard deviation")
     right.set_title("Its spread as n grows")
 
@@ -103,7 +109,7 @@ def curves(view: View) -> list[np.ndarray]:
 
 def _window(view: View) -> tuple[float, float]:
     """Limits that always hold zero. Per observation they stay as they are at the smallest n."""
-    sizes = ladder(view.truth.contrast)
+    sizes = view.ladder
     n = view.truth.n if view.scale == "total" else SIZES[0]
     points = np.quantile([each.values for each in sizes.distributions], [0.003, 0.5, 0.99], axis=1)
     low, middle, high = (np.interp(n, sizes.n, y) / view.unit(n) for y in points)
@@ -117,20 +123,20 @@ def explain(view: View) -> str:
     mean, sd = (number(x / unit, 2) for x in (truth.expected, truth.sd))
     seen = [number(x / unit, 2) for x in sorted(study.evidence for study in view.studies)]
     sentence = (
-        f"At n = {truth.n:,} the {SCALES[view.scale].lower()} for {truth.contrast} averages {mean} "
-        f"with a standard deviation of {sd}, and points to the better model "
-        f"{percent(truth.reliability)} of the time."
+        f"In {len(truth.values):,} repeats with n = {truth.n:,}, the {SCALES[view.scale]} "
+        f"for {truth.contrast} averages {mean} with a standard deviation of {sd}, and "
+        f"{percent(truth.reliability)} point to the better model."
     )
     if len(seen) > 1:
-        return f"{sentence} These {len(seen)} studies found from {seen[0]} to {seen[-1]}."
-    return f"{sentence} This one study found {seen[0]}." if seen else sentence
+        return f"{sentence} The {len(seen)} in blue found {seen[0]} to {seen[-1]}."
+    return f"{sentence} The one in blue found {seen[0]}." if seen else sentence
 
 
 def table(view: View) -> list[Block]:
     names = ["truth", *(f"study {k}" for k in range(1, len(view.studies) + 1))]
-    sizes, n = ladder(view.truth.contrast), view.truth.n
+    sizes, n = view.ladder, view.truth.n
     densities = [
-        {"series": name, "n": n, SCALES[view.scale].lower(): curve[:, 0], "density": curve[:, 1]}
+        {"series": name, "n": n, SCALES[view.scale]: curve[:, 0], "density": curve[:, 1]}
         for name, curve in zip(names, curves(view), strict=True)
     ]
     found = [study.sd / view.unit(n) for study in view.studies]
@@ -144,7 +150,7 @@ def table(view: View) -> list[Block]:
 def guess(view: View) -> Guess:
     truth, unit = view.truth, view.unit(view.truth.n)
     return Guess(
-        f"With {counted(truth.n, 'row')}, the {SCALES[view.scale].lower()} for {truth.contrast} "
+        f"With {counted(truth.n, 'row')}, the {SCALES[view.scale]} for {truth.contrast} "
         f"averages {number(truth.expected / unit, 2)}. If the study is repeated many times, what "
         "will its standard deviation be?",
         truth.sd / unit,
@@ -195,8 +201,8 @@ def questions() -> list[Question]:
             why=f"The evidence averages {weak.expected:.0f} with a standard deviation of "
             f"{weak.sd:.0f}, so the threshold cuts through the middle of its distribution.",
             wrong={
-                "Nearly always": "Strong does not mean replicable. One value says nothing of the "
-                "spread around it, and the repeat is a fresh draw.",
+                "Over 99% of the time": "Strong does not mean replicable. One value says nothing "
+                "of the spread around it, and the repeat is a fresh draw.",
                 f"About {percent(round(weak.reliability, 1))} of the time": "That is how often the "
                 "evidence merely points the right way, which is easier than reaching 7.",
             },
@@ -225,5 +231,5 @@ LESSON = Lesson(
         (4, "Click “It converges” and press Play again: per observation, the curves close in."),
         (4, "Click “Weak effect” and “A ceiling”, then do the exercises together."),
     ),
-    widths=(3, 2),
+    widths=(4, 3),
 )

@@ -11,11 +11,12 @@ import evteach as ev
 from evteach.lessons.contrasts import CONTRAST, CONTRASTS
 from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Seed, Slider
 from evteach.plots.evidence.simulation.case import draw_outcomes
-from evteach.plots.style import BLUE, GREEN, GUIDE, percent_axis, snap
+from evteach.plots.style import BLUE, GREEN, GUIDE, percent_axis
 from evteach.steps import Steps
 from evteach.words import counted, number, percent
 
 METHODS = {"percentile": "Percentile", "calibrated": "Calibrated"}
+LONGEST = 1.5  # on the right plot, in mean lengths of the percentile interval
 LOOKS: dict[str, dict[str, Any]] = {
     "percentile": {"color": BLUE, "marker": "o", "markersize": 13},
     "calibrated": {"color": GREEN, "marker": "D", "markersize": 11, "mfc": "none", "mew": 2.5},
@@ -35,7 +36,7 @@ class View:
 
 
 def compute(
-    n: Annotated[int, LogSlider("Sample size n", 20, 2000)] = 200,
+    n: Annotated[int, LogSlider("Sample size n", 20, 1000)] = 200,
     seed: Annotated[int, Seed(button="New studies")] = 1,
     contrast: Annotated[str, CONTRAST] = "weak-effect",
     method: Annotated[str, Choice("Intervals shown", METHODS, group="view")] = "percentile",
@@ -58,10 +59,10 @@ def compute(
 def draw(view: View, left: Axes, right: Axes) -> None:
     draw_outcomes(view.shown, left, rows=view.study.plan.n_datasets)
 
-    lengths = []
+    usual = view.study.case(method="percentile").interval_scores["length"].value
     for case in view.study.cases():
         (coverage, error), look = case.interval_scores["coverage"], LOOKS[case.method]
-        lengths.append(length := case.interval_scores["length"].value)
+        length = min(case.interval_scores["length"].value / usual, LONGEST)
         bar = np.clip([coverage - 2 * error, coverage + 2 * error], 0, 1)
         right.plot([length] * 2, bar, color=look["color"])
         right.plot(
@@ -70,10 +71,8 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     right.axhline(
         view.shown.settings.confidence_level, **GUIDE | {"linewidth": 2.4}, label="Promised"
     )
-    longest = max((length for length in lengths if length < math.inf), default=1)
-    right.set(
-        xlim=(0, 1.5 * snap(longest / 1.4)), ylim=(0, 1.04), xlabel="Mean length", ylabel="Coverage"
-    )
+    right.set(xlim=(0, LONGEST), xticks=[0, 0.5, 1, 1.5], xlabel="Relative length")
+    right.set(ylim=(0, 1.04), ylabel="Coverage")
     percent_axis(right)
     right.set_title("Both methods")
 
@@ -128,7 +127,7 @@ def questions() -> list[Question]:
     return [
         Question(
             "A 90% interval for the evidence runs from 2 to 21. What does the 90% promise?",
-            right="Such intervals hold the mean evidence for this n in 90% of studies",
+            right="90% of such intervals hold the mean evidence for this n",
             why="The target is one fixed number, the expected evidence. The promise is about the "
             "method over many studies, and only a simulation can show whether it is kept.",
             wrong={
@@ -156,12 +155,12 @@ def questions() -> list[Question]:
         Question(
             "For a spurious term, the calibrated interval is much shorter than the percentile "
             "one. What follows?",
-            right="Nothing, until you know how often each covers",
+            right="Nothing, until you know its coverage",
             why="Here the short one misses about half the time, mostly on the high side. Length "
             "is a tiebreaker among intervals that keep their promise.",
             wrong={
-                "It is better, since it is more precise": "An interval of length zero is the "
-                "most precise of all, and is always wrong.",
+                "It is the better one, since it is more precise": "An interval of length zero is "
+                "the most precise of all, and is always wrong.",
                 "It would cover with more resamples": "More resamples are not more data. They "
                 "find the same misplaced interval more exactly.",
             },
@@ -197,7 +196,7 @@ LESSON = Lesson(
     plan=(
         (3, "Recall lesson 4: one study, one interval. Ask what its 90% is a promise about."),
         (4, "Count the misses together. Press “New studies”, and note how much the count varies."),
-        (4, "Click “A ceiling”. Ask why no interval passes the dotted line, and derive ln n."),
+        (4, "Click “A ceiling”. Ask why no interval passes the pink line, and derive ln n."),
         (5, "Turn on “Guess first”, click “Calibration fails”, collect guesses, then reveal."),
         (4, "Click “Tiny study” and “Both keep it”, then do the exercises."),
     ),

@@ -154,12 +154,12 @@ def questions() -> list[Question]:
         Question(
             f"After 14 heads in 20 tosses, the ratio of 0.7 to 0.5 is {number(usual, 2)}. What "
             "does that say?",
-            right=f"The result is {number(usual, 2)} times as probable under 0.7 as under 0.5",
+            right=f"0.7 makes this result {number(usual, 2)} times as probable as 0.5 does",
             why="The ratio compares two probabilities of the data. It needs no prior.",
             wrong={
-                f"0.7 is {number(usual, 2)} times as probable as 0.5": "A ratio is not a "
-                "probability of a hypothesis. It multiplies whatever odds you began with, and for "
-                "a coin from your pocket those were heavily on 0.5.",
+                f"Given this result, 0.7 is {number(usual, 2)} times as probable as 0.5 is": "A "
+                "ratio is not a probability of a hypothesis. It multiplies whatever odds you began "
+                "with, and for a coin from your pocket those were heavily on 0.5.",
                 f"There is 1 chance in {number(usual, 2)} that the result is a fluke": "The ratio "
                 "is neither a p-value nor an error rate. It weighs one hypothesis against another.",
             },
@@ -167,7 +167,7 @@ def questions() -> list[Question]:
         Question(
             f"After 19 heads in 20, the ratio of 0.7 to 0.5 is {number(lopsided)}. What may you "
             "conclude?",
-            right="0.7 is far better supported than 0.5, and no more than that",
+            right="Only that 0.7 is far better supported than 0.5",
             why=f"Evidence is relative. The same data favor 0.95 over 0.7 by {number(rival, 2)}.",
             wrong={
                 "The chance of heads is about 0.7": "The winner need not be true, or even good. "
@@ -218,10 +218,7 @@ LESSON = Lesson(
     },
     plan=(
         (3, "Turn on “Guess first”. Collect guesses for 14 heads in 20, then reveal."),
-        (
-            4,
-            "Drag the heads down to 8. Ask where the evidence changes sides.",
-        ),
+        (4, "Drag the heads down to 8. Ask where the evidence changes sides."),
         (5, "Click “19 heads in 20”, then “Look closer”. Ask whether the room now believes 0.7."),
         (3, "Click “A better rival”. The data are the same, and A has lost."),
         (5, "Click “Four tosses” and “A hundred tosses”. Then do the exercises together."),

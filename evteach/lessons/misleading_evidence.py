@@ -78,7 +78,7 @@ def draw(view: View, *axes: Axes) -> None:
     errors.fill_between(SIZES, view.errors["Misleading"], color=RED, alpha=0.15, linewidth=0)
     if view.looks:
         errors.axhline(view.looks.bound, **GUIDE, label="Limit 1/k")
-        errors.set(title="Peeking: the ratio and a 5% test", ylabel="Probability of an error by n")
+        errors.set(title="Peeking: the ratio and a 5% test", ylabel="Probability by then")
     else:
         errors.set(title="Magnified, beside a 5% test", ylabel="Probability")
         _draw_curves(axes[0], view.outcomes, view.n, top=1.02)

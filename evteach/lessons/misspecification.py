@@ -1,5 +1,6 @@
 """What if both models are wrong? Three categories of evidence and six, as n grows."""
 
+from itertools import pairwise
 from typing import Annotated
 
 from matplotlib.axes import Axes
@@ -28,16 +29,16 @@ def compute(
     errors: Annotated[str, Choice("Errors", ERRORS)] = "normal",
     seed: Annotated[int, Seed(button="New studies")] = 1,
     models: Annotated[str, Choice("Models compared", MODELS, group="model")] = "rivals",
-    studies: Annotated[int, LogSlider("Studies at each n", 50, 2000, group="more")] = 150,
+    studies: Annotated[int, LogSlider("Studies at each n", 50, 2000, group="more")] = 100,
 ) -> Steps[ev.Study]:
     y, q = (0.5, -0.15) if models.endswith("no-y") else (0, 0)
     yield from ev.study.steps(
         ev.Process(x=0.5, w=w, y=y, q=q, correlation=correlation, errors=errors),
-        sizes=[*(size for size in SIZES if 1.6 * size < n), n],
+        sizes=[*(size for size, larger in pairwise(SIZES) if larger <= n), n],
         contrasts=[CODES[models.removesuffix("-no-y")]],
         methods=["percentile"],
         n_datasets=studies,
-        n_truth=30 * studies,
+        n_truth=50 * studies,
         n_resamples=100,
         rng=seed,
     )
@@ -63,10 +64,10 @@ def peak(study: ev.Study) -> tuple[float, int]:
 
 def draw(study: ev.Study, left: Axes, right: Axes) -> None:
     for ax, shares in (left, three(study)), (right, six(study)):
-        draw_categories(shares, ax, sizes=study.plan.sizes)
+        draw_categories(shares, ax, sizes=SIZES, coded=True)
     left.set_ylabel("Share of studies")
     left.set_title("By the evidence alone")
-    right.set_title("With intervals: secure or not")
+    right.set_title("Each secure (S) or insecure (I)")
 
 
 def _names(study: ev.Study) -> list[str]:
@@ -138,19 +139,19 @@ def questions() -> list[Question]:
         Question(
             "A huge study gives strong and secure evidence for X alone over W alone. What has it "
             "shown?",
-            right="X alone is closer to the truth than W alone",
+            right="X alone is the closer of the two to the truth",
             why="Evidence is a comparison. It says nothing about how far both are from the "
             "truth, or about a model that you did not try.",
             wrong={
                 "X alone is the true model": "The winner need not be true. Here the truth has "
                 "both X and W, and would beat either.",
-                "W has no effect": "W has a slope of 0.4 in the truth. It lost because X is a "
-                "slightly better stand-in for the two together.",
+                "W has no effect of its own, once X is allowed for": "W has a slope of 0.4 in the "
+                "truth. It lost because X is a slightly better stand-in for the two together.",
             },
         ),
         Question(
             "Your evidence is 9, with an interval from −8 to 25. Which category is it in?",
-            right="SI or MI, and you cannot tell which",
+            right="SI or MI: you cannot tell which",
             why="You can see that it is strong and insecure. Whether it misleads depends on the "
             "truth. The interval's gift is that most misleading results land here, where "
             "you are warned.",
@@ -187,5 +188,5 @@ LESSON = Lesson(
         (4, "Turn to the right plot: the misleading studies are mostly flagged as insecure."),
         (5, "Click “Equally wrong” and “Nested models”, then do the exercises."),
     ),
-    widths=(10, 11),
+    widths=(21, 20),
 )

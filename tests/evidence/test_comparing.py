@@ -127,6 +127,15 @@ def test_bad_options_are_named(data, options):
         ev.compare(data, "__WXYQ", "___XYQ", **options)
 
 
+def test_a_step_with_no_resample_yet_says_nothing_of_its_interval():
+    rows, models = ev.Process().columns(20_000, rng=1), ("__WXYQ", "___XYQ")
+    _, first = next(ev.compare.steps(rows, *models, method="calibrated"))
+    assert not first.resampled and first.verdict.secure is None and not first.notes
+    assert str(first.verdict) == "strong" and "still to come" in str(first)
+    assert "Local reliability" not in first.facts()
+    assert "secure" not in str(next(ev.rank.steps(rows, models, method="calibrated"))[1])
+
+
 def test_names_stay_text_in_html():
     table = dict(zip(["y", "<b>x</b>"], np.random.default_rng(1).normal(size=(2, 20)), strict=True))
     models = ev.Regression("y", ["<b>x</b>"]), ev.Regression("y")

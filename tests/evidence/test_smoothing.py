@@ -30,3 +30,8 @@ def test_density_stops_at_a_wall_and_keeps_its_mass(side, df):
 def test_density_of_degenerate_values_is_finite(values):
     heights = ev.density(values, np.linspace(-5, 5, 11))
     assert np.isfinite(heights).all() and (heights >= 0).all()
+
+
+def test_values_too_large_to_square_are_refused():
+    with pytest.raises(ev.InputError, match="values must be at most"):
+        ev.density([0, 1e308], [0])

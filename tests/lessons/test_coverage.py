@@ -24,7 +24,7 @@ def test_calibration_fails_for_a_spurious_term():
 
 
 def test_more_data_do_not_cure_it():
-    _, calibrated = preset("Calibration fails", n=2000, studies=30)
+    _, calibrated = preset("Calibration fails", n=1000, studies=30)
     assert coverage(calibrated) < 0.7
 
 

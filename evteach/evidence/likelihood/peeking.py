@@ -38,9 +38,9 @@ class Peeking(Result):
         return (
             f"Someone who looks after each of {words.counted(self.n[-1], 'observation')}, hoping "
             f"to discredit the truth, finds misleading evidence {misleading} of the time, and "
-            f"never more than {words.percent(self.bound)} however long they go on. With a "
-            f"{words.percent(self.alpha)} test they succeed {rejected} of the time, and in the "
-            "end always."
+            f"never more than 1 time in {words.number(self.threshold, 6)} however long they go "
+            f"on. With a {words.percent(self.alpha)} test they succeed {rejected} of the time, and "
+            "in the end always."
         )
 
     def facts(self) -> dict[str, str]:

@@ -98,9 +98,9 @@ class NeymanPearson(Result):
         type_1, type_2 = self.facts().values()
         return (
             f"With {words.counted(self.n.max(), 'observation')}, a {words.percent(self.alpha)} "
-            f"test rejects a true {self.pair.parameter} of {words.number(self.pair.first, 6)} "
-            f"{type_1} of the time, and keeps it {type_2} of the time when the truth is "
-            f"{words.number(self.pair.second, 6)}."
+            f"test of a {self.pair.parameter} of {words.number(self.pair.first, 6)} rejects it "
+            f"{type_1} of the time when it is true, and keeps it {type_2} of the time when the "
+            f"truth is {words.number(self.pair.second, 6)}."
         )
 
     def facts(self) -> dict[str, str]:

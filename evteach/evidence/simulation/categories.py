@@ -1,6 +1,7 @@
 """Royall's three categories of evidence and the paper's six, for when the truth is known."""
 
 import reprlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,8 @@ def six_categories(
         raise InputError(
             f"interval must have the shape {(*evidence.shape, 2)}; got {interval.shape}."
         )
+    if (backward := interval[interval[..., 0] > interval[..., 1]]).size:
+        raise InputError(f"interval must run from low to high; got {backward[0].tolist()}.")
     *_, secure = judge(evidence, interval, *check_thresholds(strong, marginal))
     names = np.array([["SI", "SS"], ["WI", "WS"], ["MI", "MS"]])
     return names[_kind(evidence, direction, strong), secure.astype(int)]
@@ -66,7 +69,8 @@ def _kind(evidence: Array, direction: int, strong: float) -> NDArray[np.int64]:
 
 def _checked(name: str, values: Any) -> Array:
     """Numbers, which may be infinite, as the evidence from a perfect fit is."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "iuf" or np.isnan(array).any():
-        raise InputError(f"{name} must be numbers, and not NaN; got {reprlib.repr(values)}.")
-    return array
+    with suppress(ValueError):  # from rows of unequal length
+        array = np.asarray(values)
+        if array.dtype.kind in "iuf" and not np.isnan(array).any():
+            return array
+    raise InputError(f"{name} must be numbers, and not NaN; got {reprlib.repr(values)}.")

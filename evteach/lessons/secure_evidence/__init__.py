@@ -28,7 +28,7 @@ def compute(
     show: Annotated[str, Tabs("View", VIEWS)] = "one",
     n: Annotated[int, LogSlider("Sample size n", 20, 2000, when=DATA)] = 200,
     seat: Annotated[int, Seed("Seat", button="New study", when=DATA)] = 3,
-    seats: Annotated[int, Slider("Seats in the class", 2, 200, when={"show": ["class"]})] = 30,
+    seats: Annotated[int, Slider("Class size", 2, 200, when={"show": ["class"]})] = 30,
     contrast: Annotated[str, replace(CONTRAST, when=DATA)] = "weak-effect",
     drawn: Annotated[
         int,
@@ -55,8 +55,7 @@ def compute(
         yield 1, Kinds(kind, reveal)
         return
     if show == "one":
-        rng = np.random.default_rng(seat)
-        data = process.columns(n, rng=rng)
+        data, (rng,) = process.columns(n, rng=seat), np.random.default_rng(seat).spawn(1)
         counts, evidence = ev.resample_rows(data, *models, n_resamples=drawn, rng=rng)
         yield 1, OneResample(data, models, ev.delta_sic(data, *models), counts[-1], evidence)
         return
@@ -79,8 +78,9 @@ def compute(
             marginal=marginal,
             rng=rng,
         ):
-            progress = (len(done) + share) / (len(room) + reveal)
-            yield progress, shown([*done, result], room, seat, truth)
+            if result.resampled:
+                progress = (len(done) + share) / (len(room) + reveal)
+                yield progress, shown([*done, result], room, seat, truth)
         done.append(result)
     for share, truth in truths if reveal else ():
         yield (len(room) + share) / (len(room) + 1), shown(done, room, seat, truth)
@@ -100,7 +100,7 @@ def questions() -> list[Question]:
             "find little or none.",
             wrong={
                 "The evidence is strong, so a repeat will confirm it": "Strong does not mean "
-                "replicable. The interval shows how far a repeat could fall.",
+                "replicable. The interval shows that the average repeat could fall far short.",
                 "The reference model is true": "Evidence only says which of two models is closer "
                 "to the truth. Both may be wrong.",
                 "There is no effect, since the interval reaches below 4": "Doubt about one model "
@@ -109,8 +109,8 @@ def questions() -> list[Question]:
         ),
         Question(
             f"That interval is {lengths[0]:.0f} long with 1,000 resamples. How long is it with "
-            f"5,000?",
-            right=f"About the same: {lengths[1]:.0f}",
+            "5,000?",
+            right=f"About {lengths[1]:.0f}",
             why="Resamples only reuse your rows. More of them fix the ends more exactly, and do "
             "not bring them closer.",
             wrong={
@@ -157,10 +157,7 @@ LESSON: Lesson[View] = Lesson(
     plan=(
         (4, "Give each student a seat number. Show one resample, then press Play."),
         (4, "Open “Many resamples”. Each student types their seat number and reads their verdict."),
-        (
-            5,
-            "Ask for hands: strong? And secure? Then open “The class”, with a seat each.",
-        ),
+        (5, "Ask for hands: strong? And secure? Then open “The class”, with a seat each."),
         (4, "Tick “Reveal the truth” and count the misses. Click “More data”, then “Misled”."),
         (4, "Step through “Seven kinds”. Ask who could tell interval 1 from interval 5."),
         (4, "Do the exercises together."),

@@ -19,9 +19,9 @@ READINGS = {
     (3, -2, 8): "The data do not tell the models apart. Report that, and collect more.",
     (-9, -16, -2): "It mirrors interval 2. If it points the wrong way, the word “insecure” is "
     "your only warning.",
-    (-12, -18, -6): "It mirrors interval 1. If it points the wrong way, nothing in the data warns "
-    "you: only a larger study or higher thresholds make that rarer.",
-    (1, -12, 14): "It is long: the models predict differently, yet miss the truth about equally.",
+    (-12, -18, -6): "It mirrors interval 1. If it points the wrong way, nothing warns you. Larger "
+    "studies or higher thresholds make that rarer.",
+    (1, -9, 11): "It is long: the models predict differently, yet miss the truth about equally.",
     (1, -1, 3): "It is short: the models predict much the same, so little rides on the choice.",
 }
 NUMBERS = np.array(list(READINGS))
@@ -47,10 +47,15 @@ class Kinds(View):
         sides = ("Better model", "Worse model") if self.reveal else ("One model", "The other")
         evidence_axis(ax, NUMBERS, STRONG, MARGINAL, top=name_sides(ax, *sides))
         draw_stack(ax, NUMBERS, self.categories, of=7, marked=self.kind)
-        for row, (evidence, low, high) in enumerate(NUMBERS):
-            x, side = (high, "right") if evidence > 0 else (low, "left")
-            ax.text(x, row + 0.7, ev.SIX_CATEGORIES[self.categories[row]], ha=side, fontsize=12)
-        ax.set(ylim=(7.5, -0.5), yticks=range(1, 8), ylabel="Interval")
+        names = [
+            *(ev.SIX_CATEGORIES[code] for code in self.categories[:5]),
+            "as 3, long",
+            "as 3, short",
+        ]
+        for row, (name, (evidence, low, high)) in enumerate(zip(names, NUMBERS, strict=True), 1):
+            x, side = (low - 0.4, "right") if evidence > 0 else (high + 0.4, "left")
+            ax.text(x, row, name, ha=side, va="center", fontsize=11)
+        ax.set(xlim=(-22, 22), ylim=(7.5, -0.3), yticks=range(1, 8), ylabel="Interval")
         ax.set_title("Seven ways a study can end")
 
     def explain(self) -> str:

@@ -99,7 +99,7 @@ class OneStudy(Studies):
 
 
 class Classroom(Studies):
-    widths = (2, 1)
+    widths = (7, 4)
 
     def draw(self, *axes: Axes) -> None:
         (left, right), first = axes, self.results[0]
@@ -109,7 +109,7 @@ class Classroom(Studies):
         draw_stack(left, self.numbers, self.categories, of=size, marked=self.seat)
         if self.truth:
             left.axvline(self.truth.expected, color=INK, linewidth=1.5, label="Expected")
-        every = int(snap(max(size / 6, 1)))
+        every = int(snap(max(size / 4, 1)))
         left.set(yticks=sorted({1, *range(every, size + 1, every)}), ylabel="Seat")
         left.set_title(f"{first.reference} over {first.alternative}")
         kinds = [kind for kind in ev.SIX_CATEGORIES if self.truth or not kind.startswith("M")]
@@ -122,7 +122,7 @@ class Classroom(Studies):
             f"With n = {self.results[0].n:,}, the evidence is strong in {len(strong)} of "
             f"{counted(total, 'study', 'studies')}"
         )
-        secure = sum(each.verdict.secure for each in strong)
+        secure = sum(bool(each.verdict.secure) for each in strong)
         sentence += f", and secure in {secure or 'none'} of those." if strong else "."
         if self.seat <= total:
             mine = self.results[self.seat - 1]

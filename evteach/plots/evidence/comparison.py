@@ -40,7 +40,8 @@ def draw_comparison(
         label="Resamples",
     )
     label = f"{100 * result.confidence_level:.6g}% interval"
-    draw_intervals(ax, result.evidence, result.interval, -0.12, label=label)
+    interval = result.interval if result.resampled else [result.evidence] * 2
+    draw_intervals(ax, result.evidence, interval, -0.12, label=label)
     if truth:
         ax.plot(grid, curve / peak, **TRUTH, label="New studies")
         ax.axvline(truth.expected, ymax=top, color=INK, linewidth=1.5, label="Expected")

@@ -15,7 +15,7 @@ def draw_ranking(result: Ranking, ax: Axes) -> None:
     shown, settings = result.comparisons[:_MOST], result.comparisons[0].settings
     evidence = np.array([each.evidence for each in shown])
     intervals = np.array([each.interval for each in shown])
-    secure = np.array([each.verdict.secure for each in shown])
+    secure = np.array([each.verdict.secure for each in shown], dtype=bool)
     evidence_axis(ax, np.append(evidence, intervals), settings.strong, settings.marginal)
     for chosen, color, marker, label in (
         (secure, BLUE, "o", "Secure"),

@@ -49,9 +49,9 @@ def draw_tally(ax: Axes, categories: np.ndarray, kinds: Sequence[str], *, of: in
     )
     for row, (kind, count) in enumerate(zip(kinds, counts, strict=True)):
         color, marker = LOOKS[kind]
-        ax.plot(-0.05 * of, row - 0.07 * len(kinds), marker, color=color)
+        ax.plot(-0.08 * of, row - 0.07 * len(kinds), marker, color=color)
         name = f"{SIX_CATEGORIES[kind].capitalize()}: {count}"
         ax.text(0, row - 0.07 * len(kinds), name, va="center", color=INK, fontsize=12)
-    ax.set(xlim=(-0.1 * of, of), ylim=(len(kinds) - 0.7, -0.7), yticks=[], xlabel="Studies")
-    ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    ax.set(xlim=(-0.14 * of, of), xticks=[0, of])
+    ax.set(ylim=(len(kinds) - 0.7, -0.7), yticks=[])
     ax.spines["left"].set_visible(False)

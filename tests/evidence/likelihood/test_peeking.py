@@ -63,3 +63,7 @@ def test_peeking_for_ever_stays_under_the_bound():
 def test_extreme_gaps_and_one_look(pair):
     assert ev.peeking(pair, n=50).misleading[-1] == pytest.approx(0)
     assert ev.peeking(pair, n=1).type_1 == pytest.approx(ev.neyman_pearson(pair, n=1).type_1)
+
+
+def test_the_bound_is_not_rounded_down():
+    assert "never more than 1 time in 8 " in str(ev.peeking(ev.NormalPair(0, 0.5), n=10))

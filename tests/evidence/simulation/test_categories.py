@@ -37,3 +37,10 @@ def test_thresholds_can_be_set():
 def test_bad_input_is_named(bad):
     with pytest.raises(ev.InputError, match=f"^{next(iter(bad))} must"):
         ev.six_categories(**{"evidence": 9, "interval": (5, 12), "direction": 1} | bad)
+
+
+def test_backward_and_ragged_intervals_are_refused():
+    with pytest.raises(ev.InputError, match="from low to high"):
+        ev.six_categories(9, (14, 5), 1)
+    with pytest.raises(ev.InputError, match="interval must be numbers"):
+        ev.six_categories([9, 9], [(5, 14), (5,)], 1)

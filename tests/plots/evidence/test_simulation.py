@@ -51,7 +51,8 @@ def test_bars_are_as_tall_as_the_shares(study):
     row = study.table.query("n == 200 and contrast == 'Weak effect'").iloc[0]
     for view in "three", "six":
         for label, band in drawn(study, view=view, contrast="Weak effect")[1].items():
-            share = row[label if view == "six" else label.lower()]
+            initials = "".join(word[0] for word in label.upper().split())
+            share = row[initials if view == "six" else label.lower()]
             assert np.ptp(band.get_paths()[1].vertices[:, 1]) == pytest.approx(share)
     with pytest.raises(ev.InputError, match="shows one contrast"):
         drawn(study, view="six")

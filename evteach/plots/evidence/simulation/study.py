@@ -82,16 +82,26 @@ def _study(result: Study, ax: Axes, *, view: str = "coverage", contrast: str | N
 
 
 def draw_categories(
-    shares: Mapping[int, Mapping[str, float]], ax: Axes, *, sizes: Sequence[int]
+    shares: Mapping[int, Mapping[str, float]],
+    ax: Axes,
+    *,
+    sizes: Sequence[int],
+    coded: bool = False,
 ) -> None:
-    """For each n of `sizes` so far, a bar split among the three categories or the six."""
-    x = np.add.outer(np.arange(len(shares)), [-0.43, 0.43, 0.43, -0.43])
+    """For each n, a bar split among the three categories or the six. `sizes` are the ticks.
+
+    If `coded`, the six go by their codes, to which the initials of the three are the key.
+    """
+    places = np.interp(np.log(list(shares)), np.log(sizes), range(len(sizes)))
+    x = np.add.outer(places, [-0.43, 0.43, 0.43, -0.43])
     floor = np.zeros(len(shares))
-    for kind in _SIX if "SS" in shares[sizes[0]] else _THREE:
+    for kind in _SIX if "SS" in shares[min(shares)] else _THREE:
         look, top = _THREE.get(kind, kind), floor + [each[kind] for each in shares.values()]
+        name = re.sub(" (and|but)", ",", SIX_CATEGORIES.get(kind, kind)).capitalize()
+        brief = kind if kind in _SIX else f"{name} ({name[0]})"
         band = PolyCollection(
             list(np.stack([x, np.column_stack([floor, floor, top, top])], axis=-1)),
-            label=re.sub(" (and|but)", ",", SIX_CATEGORIES.get(kind, kind)).capitalize(),
+            label=brief if coded else name,
             facecolor=(LOOKS[look][0], 0.3 if look == "WI" else 1),
             hatch=_SIX[look],
             edgecolor="white",

@@ -1,0 +1,21 @@
+"""The scripts behind docs/study.md run from end to end, at a small size."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+TOOLS = Path(__file__).parents[2] / "tools"
+
+
+def run(script, *options):
+    command = [sys.executable, "-W", "error::RuntimeWarning", TOOLS / script, *options]
+    return subprocess.check_output([*command, "--datasets", "3"], text=True)
+
+
+def test_study_findings(tmp_path):
+    assert "Type I error" in run("study_findings.py", "--picture", tmp_path / "study.png")
+    assert (tmp_path / "study.png").stat().st_size > 10_000
+
+
+def test_interval_remedies():
+    assert "Accelerated (BCa)" in run("interval_remedies.py")
