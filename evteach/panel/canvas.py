@@ -7,11 +7,11 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
+from evteach.panel.stamps import StampingCanvas
 from evteach.plots.layout import Cell, Layout, arrange, blank, tick_labels
 from evteach.plots.style import STYLE
 
@@ -25,7 +25,7 @@ class Canvas:
     def __init__(self, scale: int = 1) -> None:
         self._scale = scale
         self._figure = Figure(dpi=100 * scale)
-        self._agg = FigureCanvasAgg(self._figure)
+        self._agg = StampingCanvas(self._figure)
         self._backgrounds: dict[Hashable, tuple[Bbox, Any]] = {}
 
     def paint(
