@@ -23,6 +23,7 @@ _OPTIONS = {
     "--strong": ("strong", "threshold for strong evidence"),
     "--marginal": ("marginal", "threshold that a secure interval must clear"),
 }
+_FLAGS = {"rng": "--seed"} | {name: flag for flag, (name, _) in _OPTIONS.items()}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +77,11 @@ def run(args: argparse.Namespace) -> None:
     options |= {"sizes": list(args.sizes), "methods": list(args.methods), "rng": args.seed}
     options["contrasts"] = [tuple(c.split(":")) if ":" in c else c for c in args.contrasts]
     steps = ev.study.steps(process, workers=args.workers, **options)
-    first = next(steps)  # Bad options, and then a bad folder, are refused before the long wait.
+    try:
+        first = next(steps)  # Bad options, and then a bad folder, are refused before the long wait.
+    except InputError as error:
+        name, _, rule = str(error).partition(" ")
+        raise InputError(f"{_FLAGS.get(name, name)} {rule}") from None
     args.folder.mkdir(parents=True, exist_ok=True)
     result = finish(chain([first], steps), bar_after=0 if sys.stderr.isatty() else None)
 

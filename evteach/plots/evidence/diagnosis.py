@@ -27,18 +27,19 @@ def draw_diagnosis(result: Diagnosis, ax: Axes, *, view: str = "influence") -> N
 
 def _draw_influence(result: Diagnosis, ax: Axes, rows: np.ndarray, first: int) -> None:
     known = np.append(result.without[np.isfinite(result.without)], [0, result.evidence])
-    margin = 0.12 * np.ptp(known) or 1
+    margin = 0.2 * np.ptp(known) or 1
     low, high = known.min() - margin, known.max() + margin
-    without = result.without.clip(low + margin / 2, high - margin / 2)
+    without = result.without.clip(low + 0.8 * margin, high - 0.8 * margin)
     ax.axhline(0, **GUIDE)
     ax.axhline(result.evidence, **TRUTH, linewidth=1.5, zorder=3, label="All rows")
     ax.plot(rows + 1, without[rows], "o", color=BLUE, markersize=5, alpha=0.6, label="One left out")
     ax.plot(first + 1, without[first], "D", color=RED)
     side = 1 if first < len(without) / 2 else -1
+    outward = 1 if without[first] >= result.evidence else -1  # no row lies further that way
     ax.annotate(
         f"Row {shorten(str(result.rows[first]), 20)}: {words.number(result.without[first])}",
         (first + 1, without[first]),
-        (10 * side, 0),
+        (6 * side, 13 * outward),
         textcoords="offset points",
         ha="left" if side > 0 else "right",
         va="center",

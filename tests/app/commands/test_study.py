@@ -54,3 +54,8 @@ def test_it_overwrites_only_when_asked(tmp_path, capsys):
 def test_bad_options_leave_nothing_behind(tmp_path, capsys, bad):
     assert main(["study", str(tmp_path / "new"), *bad]) == 2
     assert " must " in capsys.readouterr().err and not (tmp_path / "new").exists()
+
+
+def test_a_refusal_names_the_option_as_it_was_typed(tmp_path, capsys):
+    assert main(["study", str(tmp_path), "--level", "90"]) == 2
+    assert "--level must be below 1; got 90" in capsys.readouterr().err
