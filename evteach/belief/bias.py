@@ -7,7 +7,7 @@ import numpy as np
 
 from evteach import checks, words
 from evteach.belief.conjugate import checked_conjugate
-from evteach.belief.model import BeliefModel, checked, checked_delta
+from evteach.belief.model import BeliefModel, checked, checked_delta, one_delta
 from evteach.belief.probability import TIE, plain
 from evteach.belief.search import Array, at_largest
 from evteach.errors import InputError
@@ -27,10 +27,11 @@ def bias_against(model: BeliefModel, value: Any, *, n: Any) -> Array:
     return plain(model.chance(value, truth=value, n=n, in_favor=False))
 
 
-def bias_in_favor(model: BeliefModel, value: Any, *, n: Any, delta: Any) -> Array:
+def bias_in_favor(model: BeliefModel, value: Any, *, n: Any, delta: Any = None) -> Array:
     """The largest probability of getting no evidence against `value` when it is off by `delta`.
 
     The largest is over every true value at least `delta` away, not only the two nearest.
+    Values with names need no `delta`: each is a rival of all the others.
 
     >>> import evteach as ev
     >>> round(ev.bias_in_favor(ev.NormalMean(), 0, n=20, delta=0.5), 3)
@@ -59,7 +60,7 @@ class HypothesisBias(Result):
     delta: float
     against: float
     in_favor: float
-    worst_truth: float
+    worst_truth: Any
 
     @property
     def favorable_means(self) -> tuple[float, float]:
@@ -74,23 +75,31 @@ class HypothesisBias(Result):
         return plain(self.model.chance(value, truth, n, in_favor=True))
 
     def __str__(self) -> str:
+        model, most = self.model, words.percent(self.in_favor)
+        true = f"the {model.parameter} is {self.value:,.15g}"
+        if model.names:
+            true = f"{model.hypothesis(self.value)} is true"
         return (
-            f"If the {self.model.parameter} is {self.value:,.15g}, a sample of {self.n:,} fails to "
-            f"give evidence in its favor with probability {words.percent(self.against)} (the bias "
-            f"against). If it is off by {self.delta:,.6g} or more, the sample fails to give "
-            f"evidence against it with probability up to {words.percent(self.in_favor)} (the bias "
-            f"in favor).{accuracy_note(self.model.error)}"
+            f"If {true}, a sample of {self.n:,} fails to give evidence in its favor with "
+            f"probability {words.percent(self.against)} (the bias against). If it is "
+            f"{wrong(model, self.delta)}, the sample fails to give evidence against it with "
+            f"probability {'up to ' * most[0].isdigit()}{most} (the bias in favor)."
+            f"{accuracy_note(model.error)}"
         )
 
     def facts(self) -> dict[str, str]:
         return {
             "Bias against": words.number(self.against),
             "Bias in favor": words.number(self.in_favor),
-            "Reached at a true value of": f"{self.worst_truth:,.6g}",
+            "Reached at a true value of": format(
+                self.worst_truth, "" if self.model.names else ",.6g"
+            ),
         }
 
 
-def hypothesis_bias(model: BeliefModel, value: float, *, n: int, delta: float) -> HypothesisBias:
+def hypothesis_bias(
+    model: BeliefModel, value: Any, *, n: int, delta: float | None = None
+) -> HypothesisBias:
     """Both biases for one hypothesis, as a result to read or draw.
 
     >>> import evteach as ev
@@ -98,11 +107,16 @@ def hypothesis_bias(model: BeliefModel, value: float, *, n: int, delta: float) -
     >>> round(bias.in_favor, 3), round(bias.worst_truth, 3)
     (1.0, 4.2)
     """
-    value, n = checks.number("value", value), checks.count("n", n)
-    delta = checks.number("delta", delta)
+    value, n = checked(model).value(value), checks.count("n", n)
+    distance = one_delta(model, delta, value)
     truths, chances = _checked_rivals(model, value, n, delta)
-    against, worst = bias_against(model, value, n=n), float(at_largest(chances, truths))
-    return HypothesisBias(model, value, n, delta, against, float(chances.max()), worst)
+    against, worst = bias_against(model, value, n=n), model.named(at_largest(chances, truths))
+    return HypothesisBias(model, value, n, distance, against, float(chances.max()), worst)
+
+
+def wrong(model: BeliefModel, delta: float) -> str:
+    """In words, what a value must be for evidence in its favor to be an error."""
+    return "false" if model.names else f"off by {delta:,.6g} or more"
 
 
 def accuracy_note(error: float) -> str:
@@ -112,7 +126,8 @@ def accuracy_note(error: float) -> str:
 
 def _checked_rivals(model: BeliefModel, value: Any, n: Any, delta: Any) -> tuple[Array, Array]:
     value = checked(model).values(value)
-    value, n, delta = _together(value=value, n=model.sizes(n), delta=checked_delta(delta, value))
+    n, delta = model.sizes(n), checked_delta(model, delta, value)
+    value, n, delta = _together(value=value, n=n, delta=delta)
     truths, chances = rival_chances(model, value, n, delta)
     if (alone := chances.max(axis=0) < 0).any():
         rule = f"leave some possible {model.parameter} that far from {value[alone].flat[0]:g}"

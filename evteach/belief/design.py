@@ -1,13 +1,14 @@
 """Design: the sample size that brings both biases down to their targets."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from evteach import checks, words
 from evteach.belief.bias import accuracy_note, bias_against, bias_in_favor
 from evteach.belief.estimation import estimation_bias
-from evteach.belief.model import BeliefModel, checked
+from evteach.belief.model import BeliefModel, checked, one_delta
 from evteach.belief.probability import is_discrete
 from evteach.belief.search import Array
 from evteach.result import Result
@@ -23,7 +24,7 @@ class SampleSize(Result):
 
     model: BeliefModel
     value: float | None
-    delta: float
+    delta: float | None
     targets: tuple[float, float]
     max_n: int
     sizes: Array
@@ -43,7 +44,7 @@ class SampleSize(Result):
     def __str__(self) -> str:
         subject = f"estimating the {self.model.parameter}"
         if self.value is not None:
-            subject = f"assessing a {self.model.parameter} of {self.value:,.15g}"
+            subject = f"assessing {self.model.hypothesis(self.value)}"
         against, in_favor = map(words.percent, self.targets)
         goal = f"the bias against to {against} and the bias in favor to {in_favor}"
         reached = " and ".join(words.percent(bias) for bias in self._reached)
@@ -54,9 +55,11 @@ class SampleSize(Result):
             )
         first = self.sizes[self.met][0]
         lapse = f" A sample of {first:,} does too, but not every one between." * int(first < self.n)
+        if self.delta:
+            subject += f", when a difference of {self.delta:,.6g} matters"
         return (
-            f"For {subject}, when a difference of {self.delta:,.6g} matters, a sample of "
-            f"{self.n:,} or more holds {goal}: at {self.n:,} they are {reached}."
+            f"For {subject}, a sample of {self.n:,} or more holds {goal}: at {self.n:,} they are "
+            f"{reached}."
             f"{accuracy_note(self.model.error)}{lapse}"
         )
 
@@ -77,9 +80,9 @@ class SampleSize(Result):
 @stepwise
 def sample_size(
     model: BeliefModel,
-    value: float | None = None,
+    value: Any = None,
     *,
-    delta: float,
+    delta: float | None = None,
     against: float = 0.05,
     in_favor: float = 0.05,
     max_n: int = 1_000_000,
@@ -99,8 +102,9 @@ def sample_size(
         checks.number("in_favor", in_favor, above=0, at_most=1),
     )
     max_n = min(checks.count("max_n", max_n), checked(model).largest_n)
-    value = None if value is None else checks.number("value", value)
-    delta = checks.number("delta", delta, above=0)
+    value = None if value is None else model.value(value)
+    distance = one_delta(model, delta, 0)
+    delta = None if model.names else distance
     batch = 1 if value is None else model.batch
     # A prior mean over a continuous parameter smooths the jumps away.
     jumps = model.discrete and (value is not None or is_discrete(model.prior))
@@ -120,7 +124,7 @@ def sample_size(
         yield done, result
 
 
-def _biases(model: BeliefModel, value: float | None, delta: float, sizes: Array) -> Array:
+def _biases(model: BeliefModel, value: float | None, delta: float | None, sizes: Array) -> Array:
     """The biases against and in favor, a row each."""
     if value is None:
         found = [estimation_bias(model, n=n, delta=delta) for n in sizes]

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from evteach import checks, words
-from evteach.belief.bias import accuracy_note, rival_chances
+from evteach.belief.bias import accuracy_note, rival_chances, wrong
 from evteach.belief.conjugate import Conjugate
-from evteach.belief.model import BeliefModel, checked, checked_delta
+from evteach.belief.model import BeliefModel, checked, one_delta
 from evteach.belief.probability import is_discrete, mass
 from evteach.belief.search import Array, maximize
 from evteach.errors import InputError
@@ -17,7 +18,7 @@ from evteach.result import Result
 _FEW_TOTALS = 110
 
 
-def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationBias":
+def estimation_bias(model: BeliefModel, *, n: int, delta: float | None = None) -> "EstimationBias":
     """The prior means of both biases, their worst cases, and the plausible region's coverage.
 
     >>> import evteach as ev
@@ -26,7 +27,7 @@ def estimation_bias(model: BeliefModel, *, n: int, delta: float) -> "EstimationB
     (0.052, 0.485, 0.926)
     """
     n = checks.count("n", n, at_most=checked(model).largest_n)
-    delta = float(checked_delta(checks.number("delta", delta), model.prior.ppf(0.5)))
+    delta = one_delta(model, delta, model.prior.ppf(0.5))
     low, high = model.prior.support()
     if model.reach(high - low) < delta:
         rule = f"at most {high - low:g}, the whole range of the {model.parameter}"
@@ -105,10 +106,10 @@ class EstimationBias(Result):
         return f"{min(int(1000 * self.confidence + 1e-9), 999) / 10:g}%"
 
     @cached_property
-    def worst_value(self) -> float:
+    def worst_value(self) -> Any:
         """The value with the largest bias against it."""
         if is_discrete(self.model.prior):
-            return float(self.values[self.against_curve.argmax()])
+            return self.model.named(self.values[self.against_curve.argmax()])
         highest = self.values[self.against_curve.argsort()[-60:]]
         values = np.unique(np.r_[highest, self.model.jumps(highest, self.n)])
         return float(maximize(self._against, values, rounds=2, parts=16))
@@ -116,6 +117,8 @@ class EstimationBias(Result):
     @cached_property
     def worst_against(self) -> float:
         """The largest bias against any value."""
+        if is_discrete(self.model.prior):
+            return float(self.against_curve.max())
         return float(self._against(np.asarray(self.worst_value)))
 
     @cached_property
@@ -153,8 +156,8 @@ class EstimationBias(Result):
             f"With a sample of {self.n:,}, the plausible region holds the true "
             f"{self.model.parameter} with prior probability {words.percent(self.coverage)}, and "
             f"with probability at least {self.confidence_text} whatever the truth. The "
-            f"bias in favor, the chance that a value off by {self.delta:,.6g} or more escapes "
-            f"evidence against it, averages {words.percent(self.in_favor)} over the prior."
+            f"bias in favor, the chance that a value that is {wrong(self.model, self.delta)} "
+            f"escapes evidence against it, averages {words.percent(self.in_favor)} over the prior."
             f"{accuracy_note(self.error)}"
         )
 

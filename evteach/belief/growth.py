@@ -9,7 +9,7 @@ from evteach import checks, words
 from evteach.belief import ratio
 from evteach.belief.conjugate import checked_conjugate
 from evteach.belief.events import ratio_text
-from evteach.belief.model import BeliefModel, Summary, checked_delta
+from evteach.belief.model import BeliefModel, Summary, one_delta
 from evteach.belief.probability import exp
 from evteach.belief.search import Array
 from evteach.errors import InputError
@@ -28,8 +28,8 @@ def evidence_growth(
     >>> growth.ratio.round(2)
     array([2.2 , 0.12, 0.  ])
     """
-    value = float(checked_conjugate(model).values(checks.number("value", value)))
-    delta = None if delta is None else float(checked_delta(checks.number("delta", delta), value))
+    value = checked_conjugate(model).value(value)
+    delta = None if delta is None else one_delta(model, delta, value)
     sizes = np.unique(model.sizes(n))
     mean = checks.number("mean", mean)
     summary, nearest_whole = Summary(sizes, sizes * mean), np.array([np.floor(mean), np.ceil(mean)])

@@ -36,15 +36,17 @@ class Assessment(Result):
     @property
     def hypothesis(self) -> str:
         """The hypothesis in words."""
-        within = "of" if self.delta is None else f"within {self.delta:,.6g} of"
-        return f"a {self.belief.model.parameter} {within} {self.value:,.15g}"
+        model = self.belief.model
+        if self.delta is None:
+            return model.hypothesis(self.value)
+        return f"a {model.parameter} within {self.delta:,.6g} of {self.value:,.15g}"
 
     @property
     def better_supported(self) -> Region:
         """The values with a greater ratio. The strength is the probability of the rest."""
         low, high, better = ranked(self.belief.model, self.belief.summary, self.value, self.delta)
         better = better & (low <= high)
-        return Region(zip(low[better], high[better], strict=True))
+        return Region(zip(low[better], high[better], strict=True), self.belief.model.names)
 
     def __str__(self) -> str:
         return (

@@ -11,8 +11,8 @@ from evteach.belief import ratio
 from evteach.belief.distributions import Distribution
 from evteach.belief.events import EventEvidence, ratio_text
 from evteach.belief.hypothesis import Assessment
-from evteach.belief.model import BeliefModel, checked, checked_delta
-from evteach.belief.probability import TIE, exp, is_discrete, log_mass, mass, plain
+from evteach.belief.model import BeliefModel, checked, one_delta
+from evteach.belief.probability import TIE, exp, is_discrete, log_mass, mass, mode, plain
 from evteach.belief.regions import Region, precisely
 from evteach.belief.search import Array, at_largest, boundary
 from evteach.errors import InputError
@@ -62,14 +62,19 @@ class Inference(Result):
         """
         return plain(ratio.strength(self.model, self.summary, *self._hypothesis(value, delta)))
 
-    def assess(self, value: float, *, delta: float | None = None) -> Assessment:
+    def assess(self, value: Any, *, delta: float | None = None) -> Assessment:
         """The evidence on one hypothesis, with its strength, as a result to read or draw."""
-        value = checks.number("value", value)
+        value = self.model.value(value)
         log_ratio, strength = self.log_ratio(value, delta=delta), self.strength(value, delta=delta)
         return Assessment(self, value, delta, log_ratio, strength)
 
-    def event(self, *intervals: tuple[float, float]) -> EventEvidence:
-        """The ratio and Bayes factor of the event that the value is in one of these intervals."""
+    def event(self, *intervals: Any) -> EventEvidence:
+        """The ratio and Bayes factor of the event that the value is in one of these intervals.
+
+        Each is a pair (low, high), or the name of a value.
+        """
+        model = self.model
+        intervals = tuple((model.value(i),) * 2 if isinstance(i, str) else i for i in intervals)
         try:
             event = Region(intervals)
             low, high = np.array(event).T
@@ -89,18 +94,36 @@ class Inference(Result):
         if np.isinf(before):
             rule = "have a prior probability above 0 and below 1"
             raise InputError(f"intervals must {rule}; got {event}, with {int(before > 0)}.")
-        possible = Region(np.clip(event, *self.prior.support()))
-        return EventEvidence(f"a {self.model.parameter} of {possible}", before, after)
+        possible = Region(np.clip(event, *self.prior.support()).tolist(), model.names)
+        name = " or ".join(f"“{name}”" for name in possible.names)
+        return EventEvidence(name or f"a {model.parameter} of {possible}", before, after)
 
-    def bayes_factor(self, *intervals: tuple[float, float]) -> float:
+    def point_mass(self, value: float, *, probability: float = 0.5) -> EventEvidence:
+        """Jeffreys's test: the evidence on `value` if it is given a prior `probability` of its own.
+
+        The rest keeps the prior's shape, and so the Bayes factor is the ratio at `value`.
+        """
+        value = self.model.value(value)
+        share = checks.number("probability", probability, above=0, below=1)
+        if is_discrete(self.prior):
+            raise InputError(f"model must have a continuous prior, or use event; got {self.model}.")
+        odds = float(np.log(share / (1 - share)))
+        return EventEvidence(self.model.hypothesis(value), odds, odds + self.log_ratio(value))
+
+    def bayes_factor(self, *intervals: Any) -> float:
         """Posterior over prior odds that the value is in one of these intervals."""
         return self.event(*intervals).bayes_factor
 
     @cached_property
-    def estimate(self) -> float:
+    def estimate(self) -> Any:
         """The value with the greatest ratio."""
         turns = self.model.turns(self.summary)
-        return float(at_largest(self.model.heights(turns, self.summary), turns))
+        return self.model.named(at_largest(self.model.heights(turns, self.summary), turns))
+
+    @cached_property
+    def most_probable(self) -> Any:
+        """The MAP estimate. It follows belief, not evidence: it may have evidence against it."""
+        return self.model.named(mode(self.posterior))
 
     @cached_property
     def plausible(self) -> Region:
@@ -116,7 +139,7 @@ class Inference(Result):
     def implausible(self) -> Region:
         """The values with evidence against them: a ratio below 1."""
         low, high, above = self.model.blocks(self.summary, -2 * TIE * is_discrete(self.prior))
-        return Region(zip(low[~above], high[~above], strict=True))
+        return Region(zip(low[~above], high[~above], strict=True), self.model.names)
 
     def credible(self, content: float) -> Region:
         """The values with the greatest ratios that together have this posterior probability.
@@ -137,7 +160,7 @@ class Inference(Result):
     def above(self, log_ratio: float) -> Region:
         """The values whose log ratio is greater than this."""
         low, high, above = self.model.blocks(self.summary, log_ratio)
-        return Region(zip(low[above], high[above], strict=True))
+        return Region(zip(low[above], high[above], strict=True), self.model.names)
 
     def content(self, region: Region) -> float:
         """The posterior probability of a region."""
@@ -163,10 +186,10 @@ class Inference(Result):
 
     @property
     def _estimate_text(self) -> str:
+        if self.model.names:
+            return f"“{self.estimate}”"
         return precisely(self.estimate, self.plausible.length)
 
     def _hypothesis(self, value: Any, delta: float | None) -> tuple[Array, float | None]:
         values = self.model.values(value)
-        return values, None if delta is None else float(
-            checked_delta(checks.number("delta", delta), values)
-        )
+        return values, None if delta is None else one_delta(self.model, delta, values)

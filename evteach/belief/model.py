@@ -53,6 +53,8 @@ class BeliefModel(ABC):
     """Whether the data are discrete, so that ratios can tie and bias curves jump."""
     error: ClassVar[float] = 0.0
     """How far `chance` may be from the truth, beyond rounding."""
+    names: tuple[str, ...] = ()
+    """The names of the values 0, 1, 2, ..., if the parameter is not a quantity."""
 
     # The ingredients.
 
@@ -199,6 +201,18 @@ class BeliefModel(ABC):
         low, high = np.clip(self.prior.support(), -1e100, 1e100)
         return checks.numbers("value", value, at_least=low, at_most=high)
 
+    def value(self, value: Any) -> float:
+        """One checked value of the parameter."""
+        return checks.number("value", self.values(value))
+
+    def named(self, value: Array) -> Any:
+        """A value as the user knows it: its name if it has one, and otherwise the number."""
+        return self.names[int(value)] if self.names else float(value)
+
+    def hypothesis(self, value: float) -> str:
+        """In words, the hypothesis that the parameter has this value."""
+        return f"“{self.named(value)}”" if self.names else f"a {self.parameter} of {value:,.15g}"
+
     def sizes(self, n: Any) -> Array:
         """Checked sample sizes."""
         return checks.counts("n", n, at_most=self.largest_n)
@@ -215,10 +229,21 @@ def checked(model: Any) -> BeliefModel:
     return model
 
 
-def checked_delta(delta: Any, values: Array) -> Array:
+def checked_delta(model: BeliefModel, delta: Any, values: Array) -> Array:
     """The `delta` argument: the smallest difference that matters, large enough to move `values`."""
+    if model.names:
+        if delta is not None:
+            raise InputError(f"delta must be left out, since names have no distance; got {delta}.")
+        return np.ones(())  # every other value is that far away
+    if delta is None:
+        raise InputError("delta must be given: the smallest difference that matters; got None.")
     deltas = checks.numbers("delta", delta, above=0)
     if deltas.size and np.size(values) and deltas.min() < 4 * np.spacing(np.abs(values).min()):
         rule = "larger than the rounding error of the value"
         raise InputError(f"delta must be {rule}; got {deltas.min():g}.")
     return deltas
+
+
+def one_delta(model: BeliefModel, delta: Any, values: Array) -> float:
+    """The same, where it must be a single number."""
+    return checks.number("delta", checked_delta(model, delta, values))

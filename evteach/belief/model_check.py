@@ -9,11 +9,12 @@ from scipy import special
 from evteach import words
 from evteach.belief.model import BeliefModel, checked
 from evteach.belief.search import Array
-from evteach.belief.surprise import APPROXIMATE
+from evteach.belief.surprise import APPROXIMATE, runs
 from evteach.result import Result
 
 LEVEL = 0.05
 """The tail probability at or below which a check's sentence speaks of a problem."""
+_TINY = 0.0001
 
 
 def check_model(model: BeliefModel, observations: Any) -> "ModelCheck":
@@ -47,11 +48,17 @@ class ModelCheck(Result):
         scores = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
         return ordered.mean() + getattr(self.model, "sigma", ordered.std()) * scores, ordered
 
+    @property
+    def runs(self) -> tuple[Array, Array, int]:
+        """For the check of order: each number of runs, its probability, and the number seen."""
+        return runs(self.observations)
+
     def __str__(self) -> str:
         if not self.probabilities:
             return "The data are too few, or too alike, to check the model."
         found = words.listed(
-            f"{words.number(p, 2)} for their {part}" for part, p in self.probabilities.items()
+            f"{words.number(p, 2) if p >= _TINY else 'well under 0.01'} for their {part}"
+            for part, p in self.probabilities.items()
         )
         reading = (
             "The data do not contradict the model"
@@ -61,7 +68,7 @@ class ModelCheck(Result):
         note = "".join(
             f" That for the {part} is accurate to about {0.01 if p < 0.1 else 0.05}."
             for part, p in self.probabilities.items()
-            if part in APPROXIMATE
+            if part in APPROXIMATE and p >= _TINY
         )
         return f"{reading}: the probability of data as extreme is {found}.{note}"
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from evteach.belief.distributions import Distribution
-from evteach.belief.search import Array
+from evteach.belief.search import Array, maximize
 
 TIE = 1e-9
 """With discrete data, two ratios or probabilities this close in relative terms count as equal."""
@@ -65,6 +65,23 @@ def nodes(distribution: Distribution, count: int) -> tuple[Array, Array]:
     scores = 1.25 * np.sinh(steps)
     weights = np.exp(-(scores**2) / 2) * np.cosh(steps)
     return distribution.ppf(special.ndtr(scores)), weights / weights.sum()
+
+
+def mode(distribution: Distribution) -> Array:
+    """Where a distribution is highest. Unless it is a table, it has one peak or rises to an end."""
+    if hasattr(distribution, "values"):
+        return distribution.values[distribution.logs.argmax()]
+    first, last = distribution.support()
+    points = np.r_[first, nodes(distribution, 23)[0], last]
+    points = points[np.isfinite(points)]
+    return maximize(lambda x: height(distribution, x), points, rounds=9, parts=16)
+
+
+def height(distribution: Distribution, x: Array) -> Array:
+    """`log_density` for a search, which may try any number: minus infinity where there is none."""
+    with np.errstate(all="ignore"):
+        x = np.round(x) if is_discrete(distribution) else x
+        return np.fmax(log_density(distribution, x), -np.inf)
 
 
 def exp(logs: Array) -> Array:

@@ -10,28 +10,41 @@ from evteach import words
 class Region(tuple[tuple[float, float], ...]):
     """A union of intervals, as ordered pairs (low, high). A lone value v is the pair (v, v).
 
+    If the values have `names`, the region is printed and searched by name.
+
     >>> region = Region([(2, 3), (0, 1), (1, 1.5)])
     >>> list(region), 2.5 in region, region.length
     ([(0.0, 1.5), (2.0, 3.0)], True, 2.5)
     """
 
-    def __new__(cls, intervals: Iterable[tuple[float, float]]) -> Self:
+    names: tuple[str, ...]
+
+    def __new__(cls, intervals: Iterable[tuple[float, float]], names: tuple[str, ...] = ()) -> Self:
         merged: list[tuple[float, float]] = []
         for low, high in sorted(intervals):
             if merged and low <= merged[-1][1]:
                 start, end = merged.pop()
                 low, high = start, max(end, high)
             merged.append((float(low), float(high)))
-        return super().__new__(cls, merged)
+        region = super().__new__(cls, merged)
+        region.names = tuple(name for value, name in enumerate(names) if value in region)
+        return region
 
     def __contains__(self, value: object) -> bool:
+        if isinstance(value, str):
+            return value in self.names
         return any(low <= value <= high for low, high in self)  # type: ignore[operator]
 
     def __str__(self) -> str:
+        if self.names:
+            return words.listed(f"“{name}”" for name in self.names)
         return words.listed(
             words.number(low, 6) if low == high else " to ".join(self._ends(low, high))
             for low, high in self
         )
+
+    def __repr__(self) -> str:
+        return repr(self.names or tuple(self))
 
     @property
     def length(self) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from evteach import checks, words
 from evteach.belief.bias import accuracy_note
+from evteach.belief.conjugate import Conjugate
 from evteach.belief.model import BeliefModel, checked
 from evteach.belief.model_check import LEVEL
 from evteach.belief.prior_check import PriorCheck, prior_conflict
@@ -106,7 +107,10 @@ def repair_prior(model: BeliefModel, observations: Any, *, level: float = LEVEL)
     if before.probability > level:
         return Repair(before, before, 1)
     for factor in (2**step for step in range(1, _MOST_DOUBLINGS + 1)):
-        after = prior_conflict(model.widened(factor), before.summary)
+        wider = model.widened(factor)
+        if _surely_conflicts(wider, before.summary, level):
+            continue
+        after = prior_conflict(wider, before.summary)
         if (
             after.probability > level
             and weak_informativity(model, after.model, n=before.summary.n, level=level).holds
@@ -149,6 +153,14 @@ class Repair(Result):
             facts["Conflict probability after"] = words.number(self.after.probability)
             facts["Prior to use"] = str(self.after.model)
         return facts
+
+
+def _surely_conflicts(model: BeliefModel, summary: Any, level: float) -> bool:
+    """A shortcut: would it conflict even if every possible total were as probable as this one?"""
+    if not (isinstance(model, Conjugate) and model.discrete):
+        return False
+    first, last = model.predictive(summary.n).support()
+    return bool(np.log(last - first + 1) + model.log_predictive(summary) < np.log(level))
 
 
 def _checked_level(level: float) -> float:

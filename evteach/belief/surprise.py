@@ -9,8 +9,8 @@ import numpy as np
 from scipy import special
 
 from evteach.belief.distributions import Distribution
-from evteach.belief.probability import TIE, is_discrete, log_density, mass_outside, nodes
-from evteach.belief.search import Array, boundary, maximize, stack
+from evteach.belief.probability import TIE, height, is_discrete, mass_outside, mode
+from evteach.belief.search import Array, boundary, stack
 
 APPROXIMATE = ("shape", "dispersion")
 _DRAWS, _MOST_SIMULATED = 10_000, 50
@@ -18,6 +18,9 @@ _DRAWS, _MOST_SIMULATED = 10_000, 50
 
 def no_more_probable(logs: Array, observed: Array) -> Array:
     """The total probability of the outcomes no more probable than `observed`, all given as logs."""
+    if not np.ndim(observed):  # one sum needs no sorting
+        shares = np.exp(logs)
+        return shares[logs <= observed + TIE].sum() / shares.sum()
     logs = np.sort(logs, kind="stable")  # quick on a predictive that rises and then falls
     totals = np.r_[0, np.exp(logs).cumsum()]
     return totals[np.searchsorted(logs, observed + TIE, side="right")] / totals[-1]
@@ -26,42 +29,42 @@ def no_more_probable(logs: Array, observed: Array) -> Array:
 def no_more_dense(distribution: Distribution, observed: Array) -> Array:
     """The same for a distribution with one peak: the two tails below the observed height."""
     whole = is_discrete(distribution)
-    first, last = distribution.support()
-
-    def height(x: Array) -> Array:
-        with np.errstate(all="ignore"):
-            return np.fmax(log_density(distribution, np.round(x) if whole else x), -np.inf)
-
-    start = np.r_[max(first, -1e300), nodes(distribution, 23)[0]]
-    peak = maximize(height, start, rounds=9, parts=16)
+    (first, last), peak = distribution.support(), mode(distribution)
     if whole:
         peak, first, last = np.round(peak), first - 1, min(last + 1, 2**62)
-    level = height(observed) + TIE * whole
+    level = height(distribution, observed) + TIE * whole
     ends = stack(first, last, level)[:2]
-    low, high = boundary(lambda x: height(x) > level, peak, ends, whole=whole)
-    return np.where(height(peak) <= level, 1.0, mass_outside(distribution, low, high))
+    low, high = boundary(lambda x: height(distribution, x) > level, peak, ends, whole=whole)
+    return np.where(height(distribution, peak) <= level, 1.0, mass_outside(distribution, low, high))
 
 
 def order(observations: Array) -> dict[str, float]:
     """Too few or too many runs of high and low values, given how many there are of each. Exact."""
+    counts, shares, seen = runs(observations)
+    if seen == 1:
+        return {}
+    return {"order": _two_sided(shares[counts <= seen].sum(), shares[counts >= seen].sum())}
+
+
+def runs(observations: Array) -> tuple[Array, Array, int]:
+    """The possible numbers of runs, their probabilities in a random order, and the number seen."""
     middle = np.median(observations)
     splits = observations > middle, observations >= middle
     high = min(splits, key=lambda split: abs(split.mean() - 0.5))
     ups, downs = int(high.sum()), int((~high).sum())
     if not (ups and downs):
-        return {}
+        return np.array([1]), np.array([1.0]), 1
 
     def log_ways(items: int, runs: Array) -> Array:
         """Ways to cut a row of items into runs, up to a factor that depends on `items` alone."""
         return -special.gammaln(runs) - special.gammaln(items - runs + 1)
 
-    runs = np.arange(2, 2 * min(ups, downs) + 2)
-    fewer, more = runs // 2, (runs + 1) // 2
+    counts = np.arange(2, 2 * min(ups, downs) + 2)
+    fewer, more = counts // 2, (counts + 1) // 2
     logs = np.logaddexp(
         log_ways(ups, fewer) + log_ways(downs, more), log_ways(ups, more) + log_ways(downs, fewer)
     )
-    shares, seen = special.softmax(logs), 1 + np.count_nonzero(np.diff(high))
-    return {"order": _two_sided(shares[runs <= seen].sum(), shares[runs >= seen].sum())}
+    return counts, special.softmax(logs), 1 + int(np.count_nonzero(np.diff(high)))
 
 
 def spread(residuals: Array) -> dict[str, float]:

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from pytest import approx
 from scipy import stats
 from statsmodels.stats.diagnostic import normal_ad
@@ -162,3 +163,38 @@ def test_a_repair_is_the_first_weakly_informative_prior_without_conflict(model, 
 def test_a_conflict_that_no_prior_repairs():
     repair = ev.repair_prior(ev.FiniteModel([0.5, 0.5], [[0.99, 0.01], [0.98, 0.02]]), [1, 1])
     assert repair.model is None and "no wider prior" in str(repair)
+
+
+@pytest.mark.parametrize(
+    ("model", "prior", "truth"),
+    [
+        (ev.NormalMean(0, 1), stats.norm(), 1.5),
+        (ev.Proportion(3, 6), stats.beta(3, 6), 0.6),
+        (ev.Rate(4, 2), stats.gamma(4, scale=0.5), 4),
+    ],
+)
+def test_the_conflict_probability_tends_to_the_priors_own_tail(model, prior, truth):
+    values = prior.ppf((np.arange(4000) + 0.5) / 4000)
+    limit = np.mean(prior.pdf(values) <= prior.pdf(truth))
+    check = ev.prior_conflict(model, ev.Summary(100_000, round(100_000 * truth)))
+    assert check.probability == approx(limit, abs=0.001)
+
+
+@pytest.mark.parametrize("successes", [1, 60, 400])
+def test_a_repair_stops_at_the_first_rung_without_conflict(successes):
+    model, counts = ev.Proportion(200, 50), np.arange(1001)
+
+    def conflict(prior):
+        shares = stats.betabinom.pmf(counts, 1000, prior.a, prior.b)
+        return shares[shares <= shares[successes] * (1 + 1e-9)].sum()
+
+    repair = ev.repair_prior(model, model.summary(n=1000, successes=successes))
+    assert conflict(model.widened(repair.factor // 2)) <= 0.05 < conflict(repair.model)
+    assert (repair.model == ev.Proportion(1, 1)) == (successes < 100)
+
+
+def test_the_picture_of_the_order_check_is_the_distribution_of_runs():
+    ax = ev.check_model(ev.Proportion(), [0] * 5 + [1] * 5).plot(Figure().subplots())
+    shares, edges, _ = ax.patches[0].get_data()
+    assert shares * 252 == approx([2, 8, 32, 48, 72, 48, 32, 8, 2]) and edges[0] == 1.5
+    assert ax.lines[0].get_xdata()[0] == 2

@@ -98,3 +98,33 @@ def test_each_result_reads_and_draws(make):
     result = make()
     assert str(result).endswith(".") and "nan" not in result._repr_html_()
     assert result.plot(Figure().subplots()).has_data()
+
+
+def test_jeffreys_point_mass_has_the_ratio_as_its_bayes_factor():
+    model = ev.Proportion(2, 3)
+    found = ev.infer(model, model.summary(n=30, successes=21)).point_mass(0.5, probability=0.2)
+    point, rest = stats.binom.pmf(21, 30, 0.5), stats.betabinom.pmf(21, 30, 2, 3)
+    assert found.bayes_factor == approx(point / rest)
+    assert found.posterior == approx(0.2 * point / (0.2 * point + 0.8 * rest))
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "mode"),
+    [
+        (ev.NormalMean(1, 0.5, 2), [3, 5], (1 / 0.5 + 8 / 4) / (1 / 0.5 + 2 / 4)),
+        (ev.NormalMeanVariance(prior_mean=1, prior_variance=1), [3, 5], 3),
+        (ev.Proportion(3, 5), [1, 1, 0], 4 / 9),
+        (ev.Proportion(0.5, 0.5), [1, 1], 1),
+        (ev.Rate(2, 1), [3, 4], 8 / 3),
+        (ev.Rate(1, 1), [0], 0),
+    ],
+)
+def test_the_most_probable_value_is_the_mode_of_the_posterior(model, data, mode):
+    assert ev.infer(model, data).most_probable == approx(mode, abs=1e-6)
+
+
+def test_an_event_may_be_a_union_of_intervals():
+    tails = ev.infer(ev.Proportion(), [1, 1, 1, 0]).event((0.9, np.inf), (0, 0.2))
+    after = stats.beta(4, 2)
+    assert (tails.prior, tails.posterior) == approx((0.3, after.cdf(0.2) + after.sf(0.9)))
+    assert tails.name == "a proportion of 0 to 0.2 and 0.9 to 1"

@@ -10,6 +10,7 @@ import evteach as ev
 
 NORMAL, COIN, HALF = ev.NormalMean(), ev.Proportion(), [0.5, 0.5]
 FINITE = ev.FiniteModel(HALF, [[0.5, 0.5, 0], [0.2, 0.8, 0]])
+NAMED = ev.FiniteModel(HALF, [HALF, [0.2, 0.8]], values=["a", "b"], outcomes=["x", "y"])
 BELIEF = ev.infer(COIN, [0, 1])
 REFUSALS = {
     "prior_variance must be above 0; got -1": lambda: ev.NormalMean(prior_variance=-1),
@@ -24,6 +25,14 @@ REFUSALS = {
     "likelihoods must sum to 1 by row": lambda: ev.FiniteModel(HALF, [HALF, [1, 1]]),
     "likelihoods must have a row for each": lambda: ev.FiniteModel(HALF, [HALF] * 3),
     "values must be 2 increasing": lambda: ev.FiniteModel(HALF, [HALF] * 2, values=[1, 1]),
+    "values must be 2 different": lambda: ev.FiniteModel(HALF, [HALF] * 2, values=["a", "a"]),
+    "outcomes must be 2 different": lambda: ev.FiniteModel(HALF, [HALF] * 2, outcomes=["x", 1]),
+    "observations must be one of 'x', 'y'; got 'z'": lambda: ev.infer(NAMED, ["x", "z"]),
+    "value must be one of 'a', 'b'; got 'c'": lambda: ev.infer(NAMED, ["x"]).assess("c"),
+    "delta must be left out": lambda: ev.sample_size(NAMED, "a", delta=1),
+    "delta must be given": lambda: ev.sample_size(NORMAL, 0),
+    "probability must be below 1": lambda: BELIEF.point_mass(0.5, probability=1),
+    "must have a continuous prior": lambda: ev.infer(FINITE, [0]).point_mass(0),
     "model must be a model": lambda: ev.infer(ev.NormalMean, [1]),
     "observations must be one column": lambda: ev.infer(NORMAL, []),
     "observations must be finite": lambda: ev.infer(NORMAL, [1, np.nan]),

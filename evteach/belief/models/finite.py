@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,46 +12,50 @@ from evteach import checks, words
 from evteach.belief import surprise
 from evteach.belief.counts import Table
 from evteach.belief.model import BeliefModel, Statistic, Summary
+from evteach.belief.models.tallies import Tally, every_tally
 from evteach.belief.probability import TIE
 from evteach.belief.search import Array
 from evteach.errors import InputError
 
 _MOST_CELLS = 2_000_000  # possible tallies, times values or outcomes
 _MOST_VALUES = 1000
-
-
-@dataclass(frozen=True)
-class Tally(Summary):
-    """How often each outcome was seen, along the last axis of `counts`."""
-
-    counts: Array
+_BATCH = 4
 
 
 class FiniteModel(BeliefModel):
     """`likelihoods[i][j]` is the probability of outcome j under value i, whose prior is `prior[i]`.
 
-    Observations are outcome numbers from 0. The `values` are 0, 1, 2, ... unless you give others.
+    The `values` may be names or increasing numbers, and the `outcomes` may be names. Without them,
+    both are numbered from 0.
 
     >>> import evteach as ev
-    >>> test = ev.FiniteModel(prior=[0.99, 0.01], likelihoods=[[0.95, 0.05], [0.1, 0.9]])
-    >>> round(ev.infer(test, [1]).ratio(1), 1)
-    15.4
+    >>> test = ev.FiniteModel(
+    ...     [0.99, 0.01], [[0.95, 0.05], [0.1, 0.9]], values=["well", "ill"], outcomes=["-", "+"]
+    ... )
+    >>> belief = ev.infer(test, ["+"])
+    >>> round(belief.ratio("ill"), 1), belief.estimate, belief.most_probable
+    (15.4, 'ill', 'well')
     """
 
     parameter: ClassVar[str] = "value"
     discrete: ClassVar[bool] = True
 
-    def __init__(self, prior: Any, likelihoods: Any, *, values: Any = None) -> None:
+    def __init__(
+        self, prior: Any, likelihoods: Any, *, values: Any = None, outcomes: Any = None
+    ) -> None:
         self.probabilities = _distributions("prior", prior, axes=1, above=0)
         self.likelihoods = _distributions("likelihoods", likelihoods, axes=2, at_least=0)
         count = checks.count("The number of values", len(self.probabilities), at_most=_MOST_VALUES)
-        self.grid = checks.numbers("values", np.arange(count) if values is None else values)
+        self.names = _names("values", values, count) if _has_text(values) else ()
+        numbered = values is None or self.names
+        self.grid = checks.numbers("values", np.arange(count) if numbered else values)
         if len(self.likelihoods) != count:
             got = len(self.likelihoods)
             raise InputError(f"likelihoods must have a row for each of {count} values; got {got}.")
         if self.grid.shape != (count,) or (np.diff(self.grid) <= 0).any():
             raise InputError(f"values must be {count} increasing numbers; got {values}.")
         self._outcomes = self.likelihoods.shape[1]
+        self.outcomes = () if outcomes is None else _names("outcomes", outcomes, self._outcomes)
 
     def __repr__(self) -> str:
         return f"FiniteModel({len(self.grid)} values, {self._outcomes} outcomes)"
@@ -65,6 +69,7 @@ class FiniteModel(BeliefModel):
         return Tally(int(counts.sum()), counts @ np.arange(self._outcomes), counts)
 
     def observations(self, data: Any) -> Array:
+        data = _positions("observations", data, self.outcomes)
         return checks.counts("observations", data, at_least=0, at_most=self._outcomes - 1)
 
     def summarize(self, observations: Array) -> Tally:
@@ -78,10 +83,12 @@ class FiniteModel(BeliefModel):
         return words.counted(summary.n, "observation")
 
     def values(self, value: Any) -> Array:
-        values = checks.numbers("value", value)
+        values = checks.numbers("value", _positions("value", value, self.names))
         nearest = self.grid[self._index(values)]
         if (off := abs(nearest - values) > TIE * np.ptp(self.grid)).any():
-            allowed = np.array2string(self.grid, threshold=12, separator=", ")
+            allowed = np.array2string(
+                np.array(self.names or self.grid), threshold=12, separator=", "
+            )
             raise InputError(f"value must be one of {allowed}; got {values[off].flat[0]:g}.")
         return nearest
 
@@ -98,17 +105,18 @@ class FiniteModel(BeliefModel):
         if value is None:
             return np.logaddexp.reduce(self._log_likelihoods(summary) + self.prior.logs, axis=-1)
         rows = self.likelihoods[self._index(value)]
-        return _log_ways(summary) + special.xlogy(summary.counts, rows).sum(axis=-1)
+        return summary.log_ways + special.xlogy(summary.counts, rows).sum(axis=-1)
 
     def summaries(self, n: int) -> tuple[Tally, Array]:
-        counts = _tallies(checks.count("n", n, at_most=self.largest_n), self._outcomes)
-        logs = self.log_predictive(Tally(n, None, counts))
-        counts = counts[logs > -np.inf]
+        tallies = every_tally(checks.count("n", n, at_most=self.largest_n), self._outcomes)
+        logs = self.log_predictive(tallies)
+        counts = tallies.counts[logs > -np.inf]
         return Tally(n, counts @ np.arange(self._outcomes), counts), np.exp(logs[logs > -np.inf])
 
     def widened(self, factor: float) -> Self:
         flatter = special.softmax(self.prior.logs / factor)
-        return type(self)(flatter, self.likelihoods, values=self.grid)
+        values, outcomes = self.names or self.grid, self.outcomes or None
+        return type(self)(flatter, self.likelihoods, values=values, outcomes=outcomes)
 
     def turns(self, summary: Tally) -> Array:
         return np.add.outer(self.grid, np.zeros(summary.counts.shape[:-1]))
@@ -123,12 +131,8 @@ class FiniteModel(BeliefModel):
         value, truth, n = np.broadcast_arrays(self._index(value), self._index(truth), n)
         chances = np.empty(n.shape)
         for size in np.unique(n):
-            logs = self._log_likelihoods(Tally(size, None, _tallies(size, self._outcomes)))
-            logs = logs[logs.max(axis=1) > -np.inf]
-            top = logs.max(axis=1, keepdims=True)
-            log_ratios = logs - top - np.log(np.exp(logs - top) @ self.probabilities)[:, None]
-            counted = log_ratios >= -TIE if in_favor else log_ratios <= TIE
-            chances[n == size] = (counted.T @ np.exp(logs))[value[n == size], truth[n == size]]
+            here = n == size
+            chances[here] = _chances(self, int(size))[in_favor][value[here], truth[here]]
         return np.minimum(chances, 1)
 
     def rivals(self, value: Array, n: Array, delta: Array) -> Array:
@@ -162,7 +166,7 @@ class FiniteModel(BeliefModel):
 
     @property
     def batch(self) -> int:
-        return 4
+        return _BATCH
 
     def _index(self, values: Array) -> Array:
         return np.searchsorted((self.grid[1:] + self.grid[:-1]) / 2, values)
@@ -170,8 +174,21 @@ class FiniteModel(BeliefModel):
     def _log_likelihoods(self, tally: Tally) -> Array:
         """The log probability of the tally under each value, along the last axis."""
         never = self.likelihoods == 0
-        logs = tally.counts @ np.log(np.where(never, 1, self.likelihoods)).T
-        return np.where(tally.counts @ never.T > 0, -np.inf, logs + _log_ways(tally)[..., None])
+        counts = tally.counts.astype(float)
+        logs = np.inner(np.log(np.where(never, 1, self.likelihoods)), counts) + tally.log_ways
+        if never.any():
+            logs[np.inner(never, counts) > 0] = -np.inf
+        return np.moveaxis(logs, 0, -1)
+
+
+@lru_cache(maxsize=_BATCH)  # one bias is usually asked for just after the other
+def _chances(model: FiniteModel, n: int) -> tuple[Array, Array]:
+    """For each value (a row) and each truth, the probability of a ratio ≤ 1, and of one ≥ 1."""
+    likelihoods = np.exp(model._log_likelihoods(every_tally(n, model._outcomes))).T
+    predictive = model.probabilities @ likelihoods
+    against = likelihoods <= predictive * (1 + TIE)
+    in_favor = likelihoods >= predictive * (1 - TIE)
+    return against.astype(float) @ likelihoods.T, in_favor.astype(float) @ likelihoods.T
 
 
 def _distributions(name: str, value: Any, *, axes: int, **bounds: float) -> Array:
@@ -185,15 +202,25 @@ def _distributions(name: str, value: Any, *, axes: int, **bounds: float) -> Arra
     return array / totals
 
 
-def _log_ways(tally: Tally) -> Array:
-    return special.gammaln(tally.n + 1) - special.gammaln(tally.counts + 1).sum(axis=-1)
+def _has_text(items: Any) -> bool:
+    if isinstance(items, np.ndarray) and items.dtype.kind not in "OU":
+        return False
+    return any(isinstance(item, str) for item in np.asarray(items, dtype=object).flat)
 
 
-def _tallies(n: int, outcomes: int) -> Array:
-    """Every way to share `n` observations among the outcomes, one to a row."""
-    counts, left = np.empty((1, 0), int), np.array([n])
-    for _ in range(outcomes - 1):
-        row = np.repeat(np.arange(len(left)), left + 1)
-        taken = np.arange(len(row)) - np.searchsorted(row, row)
-        counts, left = np.column_stack([counts[row], taken]), left[row] - taken
-    return np.column_stack([counts, left])
+def _names(name: str, items: Any, count: int) -> tuple[str, ...]:
+    array = np.asarray(items, dtype=object)
+    all_text = array.shape == (count,) and all(isinstance(item, str) for item in array)
+    if not all_text or len(set(array)) < count:
+        raise InputError(f"{name} must be {count} different names; got {items!r:.80}.")
+    return tuple(map(str, array))
+
+
+def _positions(name: str, items: Any, names: tuple[str, ...]) -> Any:
+    """Names as their positions in `names`. Numbers are positions already."""
+    if not (names and _has_text(items)):
+        return items
+    given = np.asarray(items, dtype=object)
+    texts = [str(item) for item in given.flat]
+    positions = {text: names.index(checks.one_of(name, text, names)) for text in set(texts)}
+    return np.reshape([positions[text] for text in texts], given.shape)

@@ -82,7 +82,9 @@ class Proportion(Conjugate):
         return summary.mean
 
     def widened(self, factor: float) -> Self:
-        return type(self)(1 + (self.a - 1) / factor, 1 + (self.b - 1) / factor)
+        """The ladder ends at the uniform prior: one that is nearly flat would conflict for ever."""
+        a, b = (self.a - 1) / factor, (self.b - 1) / factor
+        return type(self)(1 + a, 1 + b) if max(abs(a), abs(b)) > 0.1 else type(self)()
 
     def log_ratio(self, value: Array, summary: Summary) -> Array:
         """Savage and Dickey's ratio, with the binomial coefficients cancelled."""

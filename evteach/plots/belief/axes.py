@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from evteach.belief import BeliefModel
+from evteach.belief.probability import is_discrete
 from evteach.belief.search import Array
 from evteach.plots.style import GREEN, GUIDE, log_axis, percent_axis, snap
 
@@ -35,6 +36,15 @@ def value_axis(ax: Axes, label: str, limits: Limits) -> None:
     ax.set(xlim=limits, xlabel=label)
     if max(map(abs, limits)) > 300 * (limits[1] - limits[0]):
         ax.xaxis.set_major_locator(MaxNLocator(3))
+
+
+def parameter_axis(ax: Axes, model: BeliefModel, limits: Limits, prefix: str = "") -> None:
+    """The same for a model's parameter. A few separate values each get a tick, or their name."""
+    value_axis(ax, f"{prefix}{model.parameter}".capitalize(), limits)
+    if is_discrete(model.prior) and len(model.prior.values) <= 12:
+        low, high = model.prior.support()
+        ax.set_xticks(model.prior.values, model.names or None)
+        ax.set_xlim(low - (high - low) / 6, high + (high - low) / 6)
 
 
 def probability_axis(ax: Axes, label: str = "Probability") -> None:

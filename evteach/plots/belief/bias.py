@@ -15,17 +15,20 @@ from evteach.plots.style import BLUE, FAINT, FIRST, GUIDE, INK, RED, SECOND, dra
 @draw.register
 def draw_hypothesis_bias(bias: HypothesisBias, ax: Axes) -> None:
     """The chance of no evidence against the hypothesis, whatever the truth."""
-    model, reach = bias.model, max(abs(bias.worst_truth - bias.value), bias.delta)
+    model = bias.model
+    worst = model.value(bias.worst_truth) if model.names else bias.worst_truth
+    reach = max(abs(worst - bias.value), bias.delta)
     limits = axes.window(model, bias.value - 2.5 * reach, bias.value + 2.5 * reach)
     truths = np.linspace(*limits, 203)[1:-1]
     if is_discrete(model.prior):
         truths, limits = model.prior.values, model.prior.support()
-    ax.axvspan(bias.value - bias.delta, bias.value + bias.delta, color=FAINT, label="Within δ")
+    if not model.names:
+        ax.axvspan(bias.value - bias.delta, bias.value + bias.delta, color=FAINT, label="Within δ")
     ax.plot(truths, bias.chance_in_favor(truths), color=INK, **_marks(model))
     gap = [bias.value, bias.value], [1 - bias.against, 1]
     ax.plot(*gap, color=BLUE, linewidth=6, solid_capstyle="butt", label="Bias against")
-    ax.plot(bias.worst_truth, bias.in_favor, "D", color=RED, clip_on=False, label="Bias in favor")
-    axes.value_axis(ax, f"True {model.parameter}", limits)
+    ax.plot(worst, bias.in_favor, "D", color=RED, clip_on=False, label="Bias in favor")
+    axes.parameter_axis(ax, model, limits, "true ")
     axes.probability_axis(ax, "No evidence against")
 
 
@@ -36,7 +39,7 @@ def draw_estimation_bias(bias: EstimationBias, ax: Axes) -> None:
     _draw_biases(ax, bias.values, *curves, **_marks(bias.model))
     for mean, color in ((bias.against, BLUE), (bias.in_favor, RED)):
         ax.axhline(mean, color=color, linestyle=":", linewidth=1.5)
-    axes.value_axis(ax, bias.model.parameter.capitalize(), axes.prior_window(bias.model))
+    axes.parameter_axis(ax, bias.model, axes.prior_window(bias.model))
 
 
 @draw.register
@@ -59,7 +62,7 @@ def draw_coverage(coverage: Coverage, ax: Axes) -> None:
     for row, (style, name) in enumerate(zip((FIRST, SECOND), names, strict=True)):
         ax.plot(coverage.values, coverage.true_curves[row], **style, linewidth=1.2)
         ax.plot(coverage.values, coverage.false_curves[row], **style, label=name)
-    axes.value_axis(ax, coverage.model.parameter.capitalize(), axes.prior_window(coverage.model))
+    axes.parameter_axis(ax, coverage.model, axes.prior_window(coverage.model))
     axes.probability_axis(ax, "Covered if true (thin) or false")
 
 
@@ -70,4 +73,5 @@ def _draw_biases(ax: Axes, x: Array, against: Array, in_favor: Array, **marks: A
 
 
 def _marks(model: BeliefModel) -> dict:
-    return {"marker": "o", "clip_on": False} if is_discrete(model.prior) else {}
+    line = {"linestyle": ""} if model.names else {}  # nothing lies between two names
+    return {"marker": "o", "clip_on": False, **line} if is_discrete(model.prior) else {}

@@ -6,15 +6,16 @@ from matplotlib.ticker import MaxNLocator
 
 from evteach.belief import ModelCheck, PriorCheck, Repair, WeakInformativity
 from evteach.belief.prior_check import Curve
+from evteach.belief.search import Array
 from evteach.plots.belief import axes
-from evteach.plots.style import BLUE, FIRST, GUIDE, INK, ORANGE, SECOND, draw, percent_axis
+from evteach.plots.style import BLUE, FIRST, GUIDE, INK, ORANGE, SECOND, SKY, draw, percent_axis
 
 _MOST_POINTS = 2000
 
 
 @draw.register
 def draw_model_check(check: ModelCheck, ax: Axes) -> None:
-    """A normal quantile plot if the shape was checked, and otherwise the observations in order."""
+    """What was checked: the shape, or the runs, or else just the observations in order."""
     n = len(check.observations)
     if "shape" in check.probabilities:
         shown = np.unique(np.linspace(0, n - 1, _MOST_POINTS).round().astype(int))
@@ -23,8 +24,10 @@ def draw_model_check(check: ModelCheck, ax: Axes) -> None:
         ax.plot(expected, seen, "o", color=BLUE, markersize=5, label="Data")
         ax.set(xlabel="Expected under the model", ylabel="Observed, in order of size")
         return
+    if "order" in check.probabilities:
+        return _draw_runs(ax, *check.runs)
     first = check.observations[:_MOST_POINTS]
-    ax.plot(np.arange(1, len(first) + 1), first, "o-", color=BLUE, markersize=4, linewidth=0.5)
+    ax.plot(np.arange(1, len(first) + 1), first, "o", color=BLUE, markersize=4)
     ax.set(xlabel="Observation" + f" (the first {len(first):,})" * (n > len(first)), ylabel="Value")
     for axis in (ax.xaxis, ax.yaxis)[: 1 + check.model.discrete]:
         axis.set_major_locator(MaxNLocator("auto", integer=True))
@@ -66,6 +69,19 @@ def draw_weak_informativity(found: WeakInformativity, ax: Axes) -> None:
     top = min(1, 4 * found.threshold)
     ax.set(xlim=(0, top), ylim=(0, top), xlabel="Threshold", ylabel="Chance of signalling conflict")
     percent_axis(ax)
+
+
+def _draw_runs(ax: Axes, counts: Array, shares: Array, seen: int) -> None:
+    """How many runs of like values the same observations would have in a random order."""
+    likely = np.flatnonzero(shares > shares.max() / 1000)
+    shown = slice(likely[0], likely[-1] + 1)
+    edges = np.r_[counts[shown], counts[shown][-1] + 1] - 0.5
+    ax.stairs(shares[shown], edges, fill=True, color=SKY, label="If shuffled")
+    ax.axvline(seen, color=INK, linewidth=1.5, label="Observed")
+    low, high = min(edges[0], seen), max(edges[-1], seen)
+    ax.set(xlim=(low - (high - low) / 20, high + (high - low) / 20), ylim=(0, 1.1 * shares.max()))
+    ax.set(xlabel="Runs of like values", ylabel="Probability")
+    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
 
 
 def _draw_predictive(ax: Axes, check: PriorCheck, curve: Curve, style: dict, label: str) -> None:

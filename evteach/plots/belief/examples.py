@@ -60,7 +60,7 @@ def _draw_events(ax: Axes, *events: EventEvidence) -> None:
     ):
         drawn = ax.bar(places + shift, shares, 0.38, color=color, hatch=hatch, ec="w", label=label)
         ax.bar_label(drawn, [words.percent(share) for share in shares])
-    ax.set_xticks(places, [event.name.capitalize() for event in events])
+    ax.set_xticks(places, [event.name[:1].upper() + event.name[1:] for event in events])
     top = min(1.08, snap(1.08 * max(before + after)))
     ax.set(xlim=(-0.8, len(events) - 0.2), ylim=(0, top), ylabel="Probability")
     percent_axis(ax)

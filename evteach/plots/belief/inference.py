@@ -77,7 +77,7 @@ def draw_beliefs(belief: Inference, ax: Axes, limits: Limits) -> None:
     inner = slice(None) if discrete else slice(2, -2)
     top = snap(1.04 * max(before[inner].max(), after[inner].max()), (1, 1.5, 2, 3, 5, 7))
     ax.set(ylim=(0, top), ylabel="Probability" if discrete else "Density")
-    _value_axis(belief, ax, limits)
+    axes.parameter_axis(ax, belief.model, limits)
 
 
 def shade_strength(found: Assessment, ax: Axes, limits: Limits) -> None:
@@ -119,7 +119,7 @@ def draw_ratio(
         spans = [(low, high - low) for low, high in belief.plausible]
         ax.broken_barh(spans, heights, **axes.PLAUSIBLE)
     axes.ratio_axis(ax, heights)
-    _value_axis(belief, ax, limits)
+    axes.parameter_axis(ax, belief.model, limits)
 
 
 def mark_ratio(ax: Axes, x: float, log_ratio: float, label: str | None = None) -> None:
@@ -130,12 +130,6 @@ def mark_ratio(ax: Axes, x: float, log_ratio: float, label: str | None = None) -
 
 def _dots(marker: str, color: str) -> dict:
     return {"marker": marker, "color": color, "linestyle": "", "clip_on": False}
-
-
-def _value_axis(belief: Inference, ax: Axes, limits: Limits) -> None:
-    axes.value_axis(ax, belief.model.parameter.capitalize(), limits)
-    if is_discrete(belief.prior) and len(belief.prior.values) <= 12:
-        ax.set_xticks(belief.prior.values)
 
 
 def _window(belief: Inference, view: str, *values: float) -> Limits:
