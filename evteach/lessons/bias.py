@@ -9,10 +9,21 @@ from matplotlib.axes import Axes
 import evteach as ev
 from evteach.belief.distributions import Normal
 from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Slider, Tabs
-from evteach.plots.style import BLUE, FAINT, FIRST, GUIDE, INK, RED, SECOND, log_axis, percent_axis
+from evteach.plots.style import (
+    BLUE,
+    FAINT,
+    FIRST,
+    GUIDE,
+    INK,
+    RED,
+    SECOND,
+    log_axis,
+    percent_axis,
+    snap,
+)
 from evteach.words import number, percent
 
-VIEWS = {"design": "Sample size needed", "means": "Sample means that count in favor"}
+VIEWS = {"design": "Size needed", "means": "Means in favor"}
 VALUES = np.linspace(-3, 3, 241)
 SIZES = np.unique(np.geomspace(1, 10_000, 80).round())
 
@@ -25,6 +36,7 @@ class View:
     by_value: list[np.ndarray]
     by_size: list[np.ndarray]
     design: ev.SampleSize
+    variance: float
     show: str
 
 
@@ -35,9 +47,7 @@ def compute(
     ] = 1,
     delta: Annotated[float, Slider("Difference δ", 0.1, 2, 0.05, group="model")] = 0.5,
     value: Annotated[float, Slider("Hypothesis μ₀", -3, 3, 0.05, group="model")] = 0,
-    target: Annotated[
-        float, Slider("Target for both biases", 0.01, 0.3, 0.01, group="view")
-    ] = 0.05,
+    target: Annotated[float, Slider("Target for biases", 0.01, 0.3, 0.01, group="view")] = 0.05,
     show: Annotated[str, Tabs("Second plot", VIEWS)] = "design",
 ) -> View:
     model = ev.NormalMean(prior_mean=0, prior_variance=prior_variance, sigma=1)
@@ -47,7 +57,7 @@ def compute(
     )
     bias = ev.hypothesis_bias(model, value, n=n, delta=delta)
     design = ev.sample_size(model, value, delta=delta, against=target, in_favor=target)
-    return View(bias, by_value, by_size, design, show)
+    return View(bias, by_value, by_size, design, prior_variance, show)
 
 
 def draw(view: View, left: Axes, right: Axes) -> None:
@@ -71,8 +81,8 @@ def _draw_biases(
 ) -> None:
     ax.plot(x, curves[0], **FIRST, label="Bias against")
     ax.plot(x, curves[1], **SECOND, label="Bias in favor")
-    ax.plot(at, bias.against, "o", color=BLUE, markersize=11, mec="white", clip_on=False)
-    ax.plot(at, bias.in_favor, "D", color=RED, markersize=10, mec="white", clip_on=False)
+    ax.plot(at, bias.against, "o", color=BLUE, markersize=14, mec="white", clip_on=False)
+    ax.plot(at, bias.in_favor, "D", color=RED, markersize=9, mec="white", clip_on=False)
     ax.set(ylim=(-0.01, 1.02), ylabel="Probability")
     percent_axis(ax)
 
@@ -80,7 +90,6 @@ def _draw_biases(
 def _draw_means(ax: Axes, bias: ev.HypothesisBias) -> None:
     """Bias against is the blue tail outside the band, and bias in favor the red part inside."""
     low, high = bias.favorable_means
-    middle = round(bias.value)
     ax.axvspan(low, high, color=FAINT, zorder=0, label="In favor")
     for (x, height), style, label, inside in zip(
         _sample_means(bias), (FIRST, SECOND), ("μ₀ true", "μ₀ false"), (False, True), strict=True
@@ -89,9 +98,11 @@ def _draw_means(ax: Axes, bias: ev.HypothesisBias) -> None:
         ax.plot(x, shape, **style, label=label)
         wrong = ((low < x) & (x < high)) == inside
         ax.fill_between(x, shape * wrong, color=style["color"], alpha=0.4, linewidth=0)
-    reach = 2 if abs(bias.worst_truth - middle) < 1.6 and bias.n > 4 else 5
+    middle = round((bias.value + bias.worst_truth) / 2)
+    farthest = max(abs(bias.value - middle), abs(bias.worst_truth - middle))
+    reach = max(2, snap(farthest + 3 * bias.n**-0.5))
     ax.set(xlim=(middle - reach, middle + reach), ylim=(0, 1.05), yticks=[])
-    ax.set(xlabel="Sample mean", ylabel="Density", title="Shaded: the evidence errs")
+    ax.set(xlabel="Sample mean", ylabel="Density", title="Colored areas: the biases")
 
 
 def _sample_means(bias: ev.HypothesisBias) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -133,9 +144,9 @@ def table(view: View) -> list[Block]:
 def guess(view: View) -> Guess:
     bias = view.bias
     return Guess(
-        f"The hypothesis is that the mean is {number(bias.value)}, but it is really off by "
-        f"{number(bias.delta)} or more. At worst, what percentage of studies of {bias.n} will "
-        "still find evidence in favor of the hypothesis?",
+        f"The prior variance is {number(view.variance)}. The hypothesis is that the mean is "
+        f"{number(bias.value)}, but it is really off by {number(bias.delta)} or more. At worst, "
+        f"what percentage of studies of {bias.n} will still find evidence in its favor?",
         bias.in_favor,
         percent=True,
     )
@@ -165,11 +176,11 @@ def questions() -> list[Question]:
         ),
         Question(
             f"What does a bias against of {percent(usual.against)} mean?",
-            right="If the hypothesis is true, that share of studies will find no evidence for it",
+            right="That share of studies fail to support a true hypothesis",
             why="It is a property of the design, known before any data are collected.",
             wrong={
-                "The estimate of the mean is off by that much on average": "This is not the bias "
-                "of an estimator. The estimate here is the sample mean, which is unbiased.",
+                "The estimate of the mean is off by that much, on the average": "This is not the "
+                "bias of an estimator. The estimate here is the sample mean, which is unbiased.",
                 "That is the probability that the hypothesis is false": "Both biases are "
                 "probabilities of data given the truth, not of the truth given the data.",
             },
@@ -207,7 +218,7 @@ LESSON = Lesson(
     plan=(
         (3, "Turn on “Guess first”. Ask how often a false hypothesis gets support, then reveal."),
         (5, "Pin the curves, ask which prior is the safe one, and click “Vague prior”."),
-        (4, "Click “Why it happens” and drag the prior variance: the band widens with it."),
+        (4, "Click “Why it happens” and lower the prior variance: the band narrows with it."),
         (4, "Click “Tight prior”, then “Enough data”. Only the sample size lowers both biases."),
         (5, "Halve δ and read off the new sample size. Then do the exercises together."),
     ),

@@ -7,15 +7,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach.lessons.kit import Block, Choice, Guess, Lesson, Question, Slider, Tabs
-from evteach.lessons.priors import COIN, MODELS, NORMAL, PriorVariance, PriorWeight
+from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Slider, Tabs
 from evteach.plots.belief import axes
 from evteach.plots.style import BLUE, FIRST, GUIDE, RED, SECOND, THIRD, snap
 from evteach.words import number, percent
 
-VIEWS = {"biases": "The two biases", "coverage": "True and false coverage"}
+VIEWS = {"biases": "The two biases", "coverage": "The theorems"}
+MODELS = {"proportion": "Proportion", "normal": "Normal mean"}
+COIN, NORMAL = {"family": ["proportion"]}, {"family": ["normal"]}
 RULES = {"equal tails": "The usual interval", "one tail": "A one-sided bound"}
 BIASES, COVERAGE = {"show": ["biases"]}, {"show": ["coverage"]}
+HALVES = (0, 0.5, 1)
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,14 @@ class Biases:
 
 def compute(
     show: Annotated[str, Tabs("Plots", VIEWS)] = "biases",
-    family: Annotated[str, Choice("Model", MODELS)] = "normal",
+    family: Annotated[str, Choice("The unknown", MODELS, group="model")] = "normal",
     n: Annotated[int, Slider("Sample size n", 1, 200)] = 20,
-    prior_weight: PriorWeight = 1,
-    prior_variance: PriorVariance = 1,
+    prior_weight: Annotated[
+        float, LogSlider("Prior weight a", 0.5, 100, group="model", when=COIN)
+    ] = 1,
+    prior_variance: Annotated[
+        float, LogSlider("Prior variance τ²", 0.01, 100, group="model", when=NORMAL)
+    ] = 1,
     delta: Annotated[
         float, Slider("Difference δ", 0.1, 2, 0.05, group="model", when=BIASES | NORMAL)
     ] = 0.5,
@@ -65,12 +71,14 @@ def draw(view: Biases | ev.Coverage, left: Axes, right: Axes) -> None:
     right.plot(view.values, view.in_favor, color=RED, linewidth=width)
     for ax, mean in ((left, bias.against), (right, bias.in_favor)):
         ax.axhline(mean, **GUIDE | {"linewidth": 2.2}, label="Average")
-        axes.value_axis(ax, bias.model.parameter.capitalize(), (view.values[0], view.values[-1]))
+        axes.parameter_axis(ax, bias.model, (view.values[0], view.values[-1]))
+        ax.set_xticks(HALVES if bias.model.discrete else [-2, 0, 2])
     left.plot(bias.worst_value, bias.worst_against, **axes.MARK, color=BLUE, label="Worst case")
     axes.probability_axis(left, "Bias against")
     axes.probability_axis(right, "Bias in favor")
-    left.set(ylim=(0, snap(max(bias.worst_against, 0.2))), title="A true value is left out")
-    right.set_title("A false value is let in")
+    top = snap(max(bias.worst_against, 0.2))
+    left.set(ylim=(0, top), yticks=[0, top / 2, top], title="A true value is left out")
+    right.set(yticks=HALVES, title="A false value is let in")
 
 
 def _draw_coverage(found: ev.Coverage, left: Axes, right: Axes) -> None:
@@ -78,14 +86,14 @@ def _draw_coverage(found: ev.Coverage, left: Axes, right: Axes) -> None:
     left.plot(found.values, found.true_curves[0], **THIRD, linewidth=width, label="If it is true")
     left.plot(found.values, found.false_curves[0], **FIRST, linewidth=width, label="If it is false")
     for curve, style, label in zip(
-        found.false_curves, (FIRST, SECOND), ("Plausible region", "Other rule"), strict=True
+        found.false_curves, (FIRST, SECOND), ("Plausible", "Other rule"), strict=True
     ):
         right.plot(found.values, curve, **style, linewidth=width, label=label)
     for ax in (left, right):
-        axes.value_axis(ax, found.model.parameter.capitalize(), axes.prior_window(found.model))
+        axes.parameter_axis(ax, found.model, axes.prior_window(found.model))
         axes.probability_axis(ax, "Chance of being covered")
-    left.set_title("In the plausible region")
-    right.set_title("Covering a false value")
+    left.set(yticks=HALVES, title="In the plausible region")
+    right.set(yticks=HALVES, title="Covering a false value")
 
 
 def explain(view: Biases | ev.Coverage) -> str:
@@ -141,10 +149,10 @@ def questions() -> list[Question]:
             f"The bias against is {percent(usual.against)} on average and "
             f"{percent(usual.worst_against)} at worst. What can you promise a colleague who "
             "rejects your prior?",
-            right=f"The region covers the truth at least {usual.confidence_text} of the time",
+            right=f"Coverage of at least {usual.confidence_text}",
             why="The worst case holds for every true value, so no belief in the prior is needed.",
             wrong={
-                f"It covers the truth {percent(usual.coverage)} of the time": "That is an average "
+                f"Coverage of at least {percent(usual.coverage)}": "That is an average "
                 "over the prior, which your colleague does not accept.",
                 "Nothing, since the region is Bayesian": "Any rule for making regions has a "
                 "coverage, however it was derived.",
@@ -194,17 +202,9 @@ LESSON = Lesson(
     plan=(
         (4, "Turn on “Guess first”. Ask for the coverage of a region with no level, then reveal."),
         (4, "Read the dotted line as Bayesian coverage and the dot as frequentist confidence."),
-        (
-            4,
-            "Click “Small study”, pin it, and click “Tight prior”. The worst case leaves the "
-            "center.",
-        ),
+        (4, "Click “Small study”, pin it, and click “Tight prior”. The worst case moves aside."),
         (3, "Click “A proportion” and drag n. Each tooth is one count changing sides."),
-        (
-            4,
-            "Click “Another rule”. Challenge the class to get the dashed curve under the solid "
-            "one.",
-        ),
+        (4, "Click “Another rule”. Dare the class to get the dashed curve under the solid one."),
         (4, "Do the exercises together."),
     ),
 )

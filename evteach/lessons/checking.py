@@ -21,13 +21,12 @@ from evteach.lessons.kit import (
     Tabs,
     Toggle,
 )
-from evteach.plots.belief.axes import ratio_axis, ratios
-from evteach.plots.style import FIRST, GREEN, GREY, INK, RED, SECOND, SKY, THIRD
+from evteach.plots.belief.stakes import PRIORS, draw_beliefs, draw_ratios, stamp
+from evteach.plots.style import GREEN, GREY, INK, RED, SECOND, SKY
 from evteach.words import number
 
 VIEWS = {"checks": "The two checks", "stakes": "What is at stake"}
 ERRORS = {"normal": "Normal, as assumed", "skewed": "Skewed", "wide": "Twice as variable"}
-PRIORS = ((FIRST, "Prior"), (THIRD, "Wider prior"))
 MEANS = np.linspace(-2, 2, 401)
 
 
@@ -72,8 +71,10 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         _draw_model_check(left, view.fit)
         _draw_prior_check(right, view)
     else:
-        _draw_beliefs(left, view)
-        _draw_ratios(right, view)
+        draw_beliefs(view.evidence, left, MEANS)
+        left.set_title("Where belief ends up")
+        draw_ratios(view.evidence, right, MEANS)
+        right.set_title("The evidence on μ₀")
 
 
 def _draw_model_check(ax: Axes, fit: ev.ModelCheck) -> None:
@@ -96,7 +97,7 @@ def _draw_prior_check(ax: Axes, view: View) -> None:
     ax.fill_between(last.x, last.height / peak, where=last.in_tail, color=RED, alpha=0.45, lw=0)
     ax.plot([last.observed] * 2, [0, 1], **SECOND, label="Observed")
     ax.plot(view.limits, [-0.06] * 2, color=SKY, linewidth=8, solid_capstyle="butt", label="Range")
-    ax.set(xlim=MEANS[[0, -1]], ylim=(-0.12, 1.3), yticks=[])
+    ax.set(xlim=MEANS[[0, -1]], ylim=(-0.12, 1.4), yticks=[])
     ax.set(xlabel="Sample mean", ylabel="Prior predictive density")
     if view.fit.probability <= LEVEL:
         ax.set_title("2. The prior must wait")
@@ -106,36 +107,8 @@ def _draw_prior_check(ax: Axes, view: View) -> None:
         ax.set_title(f"2. The prior {'passes' if view.checks[0].probability > LEVEL else 'fails'}")
 
 
-def _draw_beliefs(ax: Axes, view: View) -> None:
-    belief, (style, label) = view.evidence[-1].belief, PRIORS[len(view.evidence) - 1]
-    prior, posterior = (np.exp(d.logpdf(MEANS)) for d in (belief.prior, belief.posterior))
-    ax.plot(MEANS, prior / posterior.max(), **style, label=label)
-    ax.plot(MEANS, posterior / posterior.max(), color=INK, label="Posterior")
-    ax.plot([belief.summary.mean] * 2, [0, 1.05], **SECOND, label="Observed")
-    ax.set(xlim=MEANS[[0, -1]], ylim=(0, 1.05), yticks=[], xlabel="Mean μ", ylabel="Density")
-    ax.set_title("Where belief ends up")
-
-
-def _draw_ratios(ax: Axes, view: View) -> None:
-    for row, (evidence, (style, label)) in enumerate(zip(view.evidence, PRIORS, strict=False)):
-        curve = ratios(evidence.belief.log_ratio(MEANS))
-        ax.plot(MEANS, curve, **style, label=f"Under {label.lower()}")
-        at, color = (evidence.value, np.clip(evidence.ratio, 0.01, 1e5)), style["color"]
-        ax.plot(*at, "o", color=color, markersize=12, mec="white", clip_on=False)
-        _stamp(ax, row, f"Ratio {ratio_text(evidence.log_ratio)}", color)
-    ratio_axis(ax, (0.01, 1e5))
-    ax.set(xlim=MEANS[[0, -1]], yticks=[0.01, 1, 100, 10_000], xlabel="Mean μ")
-    ax.set_title("The evidence, with μ₀ marked")
-
-
 def _stamp_check(ax: Axes, row: int, probability: float) -> None:
-    _stamp(ax, row, _p(probability), GREEN if probability > LEVEL else RED)
-
-
-def _stamp(ax: Axes, row: int, text: str, color: str) -> None:
-    ax.text(
-        0.03, 0.92 - row / 11, text, color=color, size=16, weight="bold", transform=ax.transAxes
-    )
+    stamp(ax, row, _p(probability), GREEN if probability > LEVEL else RED)
 
 
 def _p(probability: float) -> str:
@@ -208,7 +181,7 @@ def questions() -> list[Question]:
         Question(
             "A colleague says that a prior is an opinion, and that no data can show an opinion to "
             "be wrong. What do you answer?",
-            right="It predicts the data, and the prediction can fail",
+            right="Its predictions about the data can fail",
             why="Model and prior together say which sample means to expect. One far in the tails "
             "counts against the prior, once the model has passed.",
             wrong={
@@ -221,13 +194,13 @@ def questions() -> list[Question]:
         Question(
             "With a prior standard deviation of 0.1 and a mean of 1 from 20 observations, the "
             f"ratio at 0.5 is {before}. Why is it so large?",
-            right="The prior predicted the data even worse than 0.5 did",
+            right="The prior predicted the data badly",
             why=f"The ratio compares the two predictions. Under the repaired prior it is {after}.",
             wrong={
                 "The mean is very probably near 0.5": "A ratio is not a probability. Here the "
                 "prior puts the mean near 0 and the data put it near 1.",
-                "0.5 fits the data well": "The sample mean is more than two standard errors from "
-                "0.5. To beat a bad rival is not to be good.",
+                "A mean of 0.5 fits the data very well": "The sample mean is more than two "
+                "standard errors from 0.5. To beat a bad rival is not to be good.",
             },
         ),
         Question(

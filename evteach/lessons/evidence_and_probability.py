@@ -195,9 +195,9 @@ def questions() -> list[Question]:
         ),
         Question(
             f"A laboratory in another country reports a ratio of {number(guilt.ratio)} for its own "
-            "suspect. What is the probability of guilt there?",
-            right="The ratio alone does not say",
-            why="It multiplies the prior probability. One match among 100 people makes guilt "
+            "suspect. What does that make the probability of guilt?",
+            right="It does not say",
+            why="A ratio multiplies the prior probability. One match among 100 makes guilt "
             "certain, and ten among 1,000 do not, with the same ratio.",
             wrong={
                 f"{percent(guilt.posterior)} again": "Only if it began with 1,000 equally likely "

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.ticker import MaxNLocator
 
 import evteach as ev
 from evteach.lessons.kit import Block, Guess, Lesson, Question, Slider
@@ -17,7 +18,7 @@ PALE = "#B8C2CC"
 def compute(
     n: Annotated[int, Slider("Trials so far n", 1, 100)] = 20,
     successes: Annotated[int, Slider("Successes s", 0, 100, at_most="n")] = 6,
-    n_future: Annotated[int, Slider("Trials to come f", 1, 100, group="view")] = 10,
+    n_future: Annotated[int, Slider("Trials to come f", 1, 100, group="view")] = 20,
 ) -> ev.Prediction:
     model = ev.Proportion(a=1, b=1)
     return ev.predict(model, model.summary(n=n, successes=successes), n_future=n_future)
@@ -63,6 +64,7 @@ def _draw_pick(ax: Axes, heights: np.ndarray, top: float) -> None:
         size=15,
         weight="bold",
     )
+    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     ax.set(xlim=(-edge, last + edge), ylim=(0, top), xlabel="Successes to come")
 
 
@@ -117,7 +119,7 @@ def guess(future: ev.Prediction) -> Guess:
 
 
 def questions() -> list[Question]:
-    future, none = compute(n_future=20), compute(successes=0, n_future=20)
+    future, none = compute(), compute(successes=0)
     each, counts = future.sequence_probability, future.posterior
     return [
         Question(
@@ -137,7 +139,7 @@ def questions() -> list[Question]:
         Question(
             "Why does relative belief predict 6 successes, whether you ask it for a sequence or "
             "for a count?",
-            right="The number of sequences with a count cancels from the ratio",
+            right="The number of sequences cancels from the ratio",
             why="It multiplies the prior and the posterior probability alike. So the evidence does "
             "not depend on how finely you describe the future.",
             wrong={
@@ -150,11 +152,11 @@ def questions() -> list[Question]:
         ),
         Question(
             "All 20 trials so far have failed. What does the evidence say about the next 20?",
-            right=f"It favors 0 to {none.plausible[-1]} successes, and 0 most of all",
+            right=f"It favors 0 to {none.plausible[-1]} successes",
             why=f"That range has posterior probability {percent(none.plausible_content)}. Twenty "
             "trials cannot tell a small chance from none.",
             wrong={
-                "There will be no successes": "That is the best prediction, but the winner need "
+                "It shows that there will be none": "That is the best prediction, but it need "
                 f"not come true. Its probability is {percent(none.posterior[0])}.",
                 "A success is overdue": "Trials have no memory. Each failure is evidence that the "
                 "chance of success is low.",
@@ -171,18 +173,15 @@ LESSON = Lesson(
     guess=guess,
     questions=questions,
     presets={
-        "6 of 20": {"n_future": 20},
-        "9 of 20": {"successes": 9, "n_future": 20},
-        "11 of 20": {"successes": 11, "n_future": 20},
-        "None of 20": {"successes": 0, "n_future": 20},
-        "More data": {"n": 100, "successes": 30, "n_future": 20},
+        "Three more": {"n_future": 3},
+        "9 of 20": {"successes": 9},
+        "11 of 20": {"successes": 11},
+        "None of 20": {"successes": 0},
+        "More data": {"n": 100, "successes": 30},
     },
     plan=(
-        (
-            4,
-            "Turn on “Guess first” and click “6 of 20”. Collect guesses, then reveal.",
-        ),
-        (4, "Set the trials to come to 2. List the four sequences and their probabilities."),
+        (4, "Turn on “Guess first”. Collect guesses, then reveal."),
+        (4, "Click “Three more”. List the eight sequences and their probabilities."),
         (4, "Click “9 of 20”, then “11 of 20”. Ask which forecaster the room would hire."),
         (3, "Click “More data”, then “None of 20”. Ask what remains uncertain in each."),
         (5, "Do the exercises together."),

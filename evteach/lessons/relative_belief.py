@@ -8,17 +8,22 @@ from matplotlib.axes import Axes
 
 import evteach as ev
 from evteach.belief.events import evidence_phrase, ratio_text
-from evteach.lessons.kit import Block, Choice, Guess, Lesson, LogSlider, Question, Slider, Tabs
-from evteach.lessons.priors import COIN, MODELS, NORMAL, PriorVariance, PriorWeight
+from evteach.lessons.kit import Block, Guess, Lesson, LogSlider, Question, Slider, Tabs
 from evteach.plots.belief import axes, inference
 from evteach.plots.style import INK
 from evteach.words import number, percent
 
-VIEWS = {"now": "This sample", "growth": "As it grows"}
+VIEWS = {
+    "proportion": "Proportion",
+    "proportion-growth": "Proportion by n",
+    "mean": "Normal mean",
+    "mean-growth": "Mean by n",
+}
+COIN, NORMAL = {"show": ["proportion", "proportion-growth"]}, {"show": ["mean", "mean-growth"]}
 SIZES = np.unique(np.geomspace(1, 10_000, 60).round())
 STEPS = (20, 40, 60, 100, 200, 400, 1000, 2000, 4000, 10_000)
 LIMITS = {"proportion": (0, 1), "mean": (-2, 2)}
-HEIGHTS = (0.01, 1000)
+HEIGHTS, DECADES = (0.01, 1000), (1, 100, 10_000)
 
 
 @dataclass(frozen=True)
@@ -30,18 +35,21 @@ class View:
 
 
 def compute(
-    family: Annotated[str, Choice("Model", MODELS, group="more")] = "proportion",
+    show: Annotated[str, Tabs("Model and plots", VIEWS)] = "proportion",
     n: Annotated[int, LogSlider("Sample size n", 1, 10_000, play=STEPS)] = 20,
-    share: Annotated[float, Slider("Share of successes", 0, 1, 0.01, when=COIN)] = 0.7,
+    share: Annotated[float, Slider("Success share", 0, 1, 0.01, when=COIN)] = 0.7,
     mean: Annotated[float, Slider("Sample mean", -1.5, 1.5, 0.01, when=NORMAL)] = 0.5,
-    prior_weight: PriorWeight = 1,
-    prior_variance: PriorVariance = 1,
+    prior_weight: Annotated[
+        float, LogSlider("Prior weight a", 0.5, 100, group="model", when=COIN)
+    ] = 1,
+    prior_variance: Annotated[
+        float, LogSlider("Prior variance τ²", 0.01, 100, group="model", when=NORMAL)
+    ] = 1,
     theta: Annotated[float, Slider("Hypothesis θ₀", 0, 1, 0.01, group="model", when=COIN)] = 0.5,
     mu: Annotated[float, Slider("Hypothesis μ₀", -1.5, 1.5, 0.01, group="model", when=NORMAL)] = 0,
     delta: Annotated[float, Slider("Give or take δ", 0, 0.25, 0.01, group="model")] = 0,
-    show: Annotated[str, Tabs("Plots", VIEWS)] = "now",
 ) -> View:
-    if family == "proportion":
+    if show.startswith("proportion"):
         coin = ev.Proportion(a=prior_weight, b=prior_weight)
         belief, value = ev.infer(coin, coin.summary(n=n, successes=round(n * share))), theta
     else:
@@ -49,7 +57,7 @@ def compute(
         belief, value = ev.infer(normal, normal.summary(n=n, mean=mean)), mu
     within = delta or None
     found = belief.assess(value, delta=within)
-    if show == "now":
+    if not show.endswith("growth"):
         return View(found, None)
     observed = belief.summary.mean
     return View(
@@ -69,11 +77,11 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         right.set_title("After divided by before")
         return
     inference.draw_growth(view.growth, left)
-    left.set(ylim=HEIGHTS, title="The ratio of the hypothesis")
+    left.set(ylim=HEIGHTS, xticks=DECADES, title="The ratio of the hypothesis")
     inference.mark_ratio(left, belief.summary.n, found.log_ratio)
     inference.draw_growth(view.growth, right, "strength")
     right.plot(belief.summary.n, found.strength, **axes.MARK, color=INK)
-    right.set_title("Its strength")
+    right.set(yticks=[0, 0.5, 1], xticks=DECADES, title="Its strength")
 
 
 def explain(view: View) -> str:
@@ -125,7 +133,7 @@ def questions() -> list[Question]:
         Question(
             f"After 14 heads in 20 tosses the ratio at 0.5 is {number(fourteen.ratio(0.5), 2)}. "
             "What does that say?",
-            right="Belief in values near 0.5 has fallen, so this is evidence against a fair coin",
+            right="It is evidence against a fair coin",
             why="The ratio compares belief after with belief before. Below 1, it has gone down.",
             wrong={
                 f"The coin is fair with probability {percent(fourteen.ratio(0.5))}": "A ratio is "
@@ -137,7 +145,7 @@ def questions() -> list[Question]:
         Question(
             f"After 12 heads in 20 the ratio at 0.5 is {number(twelve.ratio(0.5), 2)}, with "
             f"strength {percent(twelve.strength(0.5))}. How good is the case for a fair coin?",
-            right="There is evidence in favor, but other values are better supported",
+            right="The evidence is in favor, but it is not strong",
             why=f"The posterior probability is {percent(1 - twelve.strength(0.5))} that the true "
             "value has a larger ratio than 0.5 does.",
             wrong={
@@ -150,8 +158,7 @@ def questions() -> list[Question]:
         Question(
             "In 10,000 tosses 52% are heads. A bias of under 0.05 would not matter to you. What do "
             "you report?",
-            right=f"Evidence in favor of 0.5 ± 0.05, with ratio "
-            f"{number(many.ratio(0.5, delta=0.05))}",
+            right=f"Evidence for 0.5 ± 0.05, with ratio {number(many.ratio(0.5, delta=0.05))}",
             why="Ask about the hypothesis that you care about. Nearly all the posterior lies in "
             "it.",
             wrong={
@@ -172,25 +179,18 @@ LESSON = Lesson(
     guess=guess,
     questions=questions,
     presets={
-        "14 of 20": {"share": 0.7},
         "12 of 20": {"share": 0.6},
-        "Nearly fair": {"n": 10_000, "share": 0.52, "show": "growth"},
-        "Fair enough": {"n": 10_000, "share": 0.52, "delta": 0.05, "show": "growth"},
-        "A normal mean": {"family": "normal"},
+        "A firm prior": {"prior_weight": 50},
+        "Nearly fair": {"n": 10_000, "share": 0.52, "show": "proportion-growth"},
+        "Fair enough": {"n": 10_000, "share": 0.52, "delta": 0.05, "show": "proportion-growth"},
+        "A normal mean": {"show": "mean"},
     },
     plan=(
-        (
-            4,
-            "Ask whether 14 heads in 20 count against a fair coin. Then find where the curves "
-            "cross.",
-        ),
-        (
-            4,
-            "Drag the hypothesis across the plausible region, reading the ratio and the orange "
-            "area.",
-        ),
+        (4, "Ask whether 14 heads in 20 count against a fair coin. Find where the curves cross."),
+        (3, "Drag the hypothesis across the plausible region. Read the ratio and the orange area."),
         (3, "Click “12 of 20”: evidence in favor, yet most of the posterior is better supported."),
-        (3, "Click “14 of 20” and press Play. The region narrows while its probability grows."),
+        (3, "Click “A firm prior”. Ask why the two plots now peak in different places."),
+        (3, "Press Reset, then Play. The region narrows while its probability grows."),
         (4, "Click “Nearly fair”, ask whether 52% matters, and click “Fair enough”."),
         (4, "Do the exercises together."),
     ),

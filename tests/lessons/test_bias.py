@@ -1,5 +1,6 @@
 """Every number in the prose of lesson 10."""
 
+from matplotlib.figure import Figure
 from pytest import approx
 
 from evteach.lessons.bias import LESSON
@@ -36,3 +37,11 @@ def test_the_shaded_areas_are_the_biases():
     step = true["sample mean"][1] - true["sample mean"][0]
     assert step * true["density"][~true["in favor"]].sum() == approx(view.bias.against, abs=0.005)
     assert step * false["density"][false["in favor"]].sum() == approx(view.bias.in_favor, abs=0.01)
+
+
+def test_the_worst_rival_stays_in_the_picture():
+    for value in (0.2, 1, -3):
+        view, (left, right) = preset("In the prior's tail", value=value), Figure().subplots(1, 2)
+        LESSON.draw(view, left, right)
+        low, high = right.get_xlim()
+        assert all(low < mean - 1 and mean + 1 < high for mean in (value, view.bias.worst_truth))

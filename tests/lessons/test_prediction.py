@@ -14,7 +14,7 @@ def preset(name):
 
 
 def test_map_predicts_no_successes_where_relative_belief_predicts_six():
-    future = preset("6 of 20")
+    future = LESSON.run()
     assert LESSON.explain(future).endswith(
         "predicts 6 in the next 20. It finds 2 to 10 plausible (probability 89%). The most "
         "probable single sequence, at 0.52%, is all failures."
@@ -25,7 +25,7 @@ def test_map_predicts_no_successes_where_relative_belief_predicts_six():
 
 
 def test_the_formulas():
-    future, k = preset("6 of 20"), np.arange(21)
+    future, k = LESSON.run(), np.arange(21)
     after, before = beta(7 + k, 35 - k) / beta(7, 15), beta(1 + k, 21 - k)
     assert future.sequence_probability == pytest.approx(after)
     assert future.posterior == pytest.approx([math.comb(20, i) * after[i] for i in k])
@@ -50,3 +50,9 @@ def test_a_tie_is_told_as_one():
     sentence = LESSON.explain(LESSON.run(successes=10, n_future=1))
     assert "no count gains belief" in sentence and "Two sequences tie" in sentence
     assert "predicts 2 or 3 in the next 5" in LESSON.explain(LESSON.run(successes=10, n_future=5))
+
+
+def test_three_more_trials():
+    future = preset("Three more")
+    assert future.posterior[:2].round(2).tolist() == [0.34, 0.42]
+    assert round(future.sequence_probability[1], 2) == 0.14

@@ -12,7 +12,7 @@ def preset(name):
 
 
 def test_fourteen_of_twenty_is_evidence_against_a_coin_that_a_test_would_keep():
-    found = preset("14 of 20").found
+    found = LESSON.run().found
     assert list(found.belief.plausible) == [approx((0.517, 0.848), abs=0.0005)]
     assert round(found.ratio, 2) == 0.78
     assert round(stats.binomtest(14, 20).pvalue, 2) == 0.12
@@ -22,6 +22,12 @@ def test_fourteen_of_twenty_is_evidence_against_a_coin_that_a_test_would_keep():
 def test_twelve_of_twenty_is_weak_evidence_in_favor():
     found = preset("12 of 20").found
     assert (round(found.ratio, 1), round(found.strength, 2)) == (2.5, 0.35)
+
+
+def test_a_firm_prior_moves_the_most_probable_value_but_not_the_estimate():
+    belief = preset("A firm prior").found.belief
+    assert (round(belief.most_probable, 2), belief.estimate) == (0.53, 0.7)
+    assert round(belief.plausible_content, 2) == 0.69
 
 
 def test_the_region_narrows_and_gains_probability_as_it_plays():
