@@ -1,7 +1,9 @@
-import matplotlib as mpl
+import os
+
 import pytest
 
-mpl.use("agg")
+# Tests run side by side, so each keeps to one core. Both are read as the libraries load.
+os.environ.update(OPENBLAS_NUM_THREADS="1", MPLBACKEND="agg")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -10,4 +12,5 @@ def pytest_runtest_setup(item):
     with pytest.MonkeyPatch.context() as patch:
         if item.path.suffix == ".ipynb":
             patch.setenv("TQDM_DISABLE", "1")
+            patch.delenv("MPLBACKEND")  # a kernel has its own
         return (yield)

@@ -194,7 +194,7 @@ def heavy_rows(tab: Tab) -> Iterator[Row]:
     cancel = tab.button("Tiny study")
     page.evaluate("() => { acted = 0; }")
     cancel.click()
-    shown = "document.querySelector('.evteach-summary').innerText.startsWith('At n = 20 ')"
+    shown = "document.querySelector('.evteach-summary').innerText.includes('n = 20, ')"
     taken = page.wait_for_function(f"{shown} && performance.now() - acted", polling=5).json_value()
     yield Row("03-convergence: a move during a heavy setting", taken, "ms", at_most=150)
     tab.close()

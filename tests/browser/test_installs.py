@@ -115,6 +115,7 @@ def test_binder_follows_links_and_ends_the_kernels_it_leaves(visit, binder):
     tab.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 100)")
     tab.page.locator("td a[href$='10-bias.ipynb']").first.click()
     tab.page.wait_for_url("**/user/class/voila/render/notebooks/10-bias.ipynb")
+    expect(tab.page.locator("mjx-container").first).to_be_visible()
     tab.wait().type("n", 54)
     expect(tab.summary).to_contain_text("a study of 54")
 
@@ -138,12 +139,12 @@ def test_the_panel_works_in_jupyterlab(visit, binder):
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
     page.locator(".jp-CodeCell .cm-content").first.click()
     page.keyboard.press("Control+Enter")
-    expect(tab.summary).to_contain_text("At n = 200 ")
+    expect(tab.summary).to_contain_text("n = 200, ")
     tab.type("n", 20_000)
     expect(page.locator(".evteach-progress")).to_be_visible()
     tab.type("n", 500)
-    expect(tab.summary).to_contain_text("At n = 500 ")
-    expect(tab.summary).to_contain_text("These 20 studies")
+    expect(tab.summary).to_contain_text("n = 500, ")
+    expect(tab.summary).to_contain_text("The 20 in blue")
     expect(tab.picture).to_be_visible()
     assert "?" not in page.url
     tab.faults.clear()  # JupyterLab logs errors of its own

@@ -126,11 +126,11 @@ def test_heavy_settings_fill_in_and_a_move_cancels_them(visit):
     lesson = lessons.load("03-convergence")
     tab = visit("03-convergence?n=20000&resamples=5000&studies=40")
     expect(tab.page.locator(".evteach-progress")).to_be_visible()
-    expect(tab.summary).to_contain_text("At n = 20,000")
+    expect(tab.summary).to_contain_text("with n = 20,000,")
     tab.button("Tiny study").click()
     expect(tab.summary).to_have_text(lesson.explain(lesson.run(n=20)))
     tab.settle()
-    expect(tab.summary).to_contain_text("At n = 20 ")
+    expect(tab.summary).to_contain_text("with n = 20, ")
 
 
 def test_play_steps_through_the_sizes_until_stopped(visit):
@@ -138,7 +138,7 @@ def test_play_steps_through_the_sizes_until_stopped(visit):
     tab.button("Play").click()
     for n in (20, 50, 100):
         tab.page.wait_for_function(
-            f"document.querySelector('.evteach-summary').innerText.startsWith('At n = {n} ')"
+            f"document.querySelector('.evteach-summary').innerText.includes('n = {n}, ')"
         )
     tab.button("Stop").click()
     expect(tab.button("Play")).to_be_visible()
