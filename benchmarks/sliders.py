@@ -27,6 +27,10 @@ STOPWATCH = """() => {
   document.addEventListener("load", ({ target }) => {
     target.decode?.().then(() => frames_.push(performance.now()), () => {});
   }, true);
+  new MutationObserver((changes) => {  // a refusal is an answer too
+    if (changes.some(({ target }) => target.matches(".evteach-problem")))
+      frames_.push(performance.now());
+  }).observe(document, { subtree: true, attributeFilter: ["class"] });
 }"""
 
 # The same computation and drawing, the usual way: pyplot under interact, on stock Voila.

@@ -35,7 +35,9 @@ class Canvas:
         with mpl.rc_context(STYLE):
             cells = layout.divide(self._figure, widths)
             for _ in cells[len(self._figure.axes) :]:
-                self._figure.add_axes((0, 0, 1, 1))
+                ax = self._figure.add_axes((0, 0, 1, 1))
+                for axis in (ax.xaxis, ax.yaxis):
+                    axis.get_major_ticks(10)  # ticks are slow to make, so not during a move
             axes = list(map(blank, self._figure.axes, cells))
             draw(*axes)
             for pixels in list(map(self._background, axes, cells)):

@@ -24,7 +24,7 @@ from evteach.steps import finish
 
 R = TypeVar("R")
 
-FIRST_FRAME = 0.015  # seconds of work before a slow result gets a frame
+FIRST_FRAME = 0.005  # seconds of work before a slow result gets a frame
 NEXT_FRAME = 0.25  # between its later frames
 PAUSE = 0.1  # without a move, before the address follows
 REST = 0.35  # without a move, before the sharp frame
@@ -128,6 +128,7 @@ class Panel(w.Box, Generic[R]):
         with self._reporting():
             self.state, self._playing = state(), None
             self._runner.start(self._work())
+            return  # the controls follow the first frame, so as not to hold it up
         self._sync()
 
     def _work(self) -> Job:
@@ -143,6 +144,7 @@ class Panel(w.Box, Generic[R]):
                 self.result = result
                 if done < 1 and time.perf_counter() >= due:
                     self._paint(done)
+                    self._sync()
                     due, stepping = time.perf_counter() + NEXT_FRAME, True
                 if stepping:
                     yield 0
