@@ -136,7 +136,7 @@ def test_the_panel_works_in_jupyterlab(visit, binder):
     tab = visit("00-start?token=secret", on=binder)
     page = tab.page
     page.goto(f"{binder.url}lab/tree/notebooks/03-convergence.ipynb")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible()
     page.locator(".jp-CodeCell .cm-content").first.click()
     page.keyboard.press("Control+Enter")
     expect(tab.summary).to_contain_text("n = 200, ")

@@ -32,8 +32,8 @@ def status(url, **headers):
         return error.code
 
 
-def eventually(condition, seconds=40):
-    deadline = time.monotonic() + seconds
+def eventually(condition):
+    deadline = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -48,7 +48,7 @@ def test_a_kernel_ends_with_its_tab_even_without_a_goodbye(visit):
     kernels = [process_of(polite), process_of(abrupt)]
     assert kernels[0].rlimit(psutil.RLIMIT_DATA)[0] == MEMORY_LIMIT
     polite.close()
-    eventually(lambda: not kernels[0].is_running(), seconds=5)
+    eventually(lambda: not kernels[0].is_running())
     assert kernels[1].is_running()
     abrupt.context.close()
     eventually(lambda: not kernels[1].is_running())

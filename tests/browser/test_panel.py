@@ -87,7 +87,7 @@ def test_downloads_code_link_and_ghost(visit, tmp_path):
 
     tab.button("Show the code").click()
     code = tab.page.locator(".evteach-code")
-    expect(code).to_contain_text("n=100")
+    expect(code).to_contain_text("def compute")
     command = [
         sys.executable,
         "-c",
@@ -135,11 +135,14 @@ def test_heavy_settings_fill_in_and_a_move_cancels_them(visit):
 
 def test_play_steps_through_the_sizes_until_stopped(visit):
     tab = visit("03-convergence")
+    tab.summary.evaluate(r"""(node) => {
+      window.sizes = new Set();
+      const note = () => sizes.add(node.textContent.match(/n = ([\d,]+), /)[1]);
+      new MutationObserver(note).observe(node, { subtree: true, childList: true });
+    }""")
     tab.button("Play").click()
-    for n in (20, 50, 100):
-        tab.page.wait_for_function(
-            f"document.querySelector('.evteach-summary').innerText.includes('n = {n}, ')"
-        )
+    tab.page.wait_for_function("sizes.size >= 3")
+    assert tab.page.evaluate("[...sizes]")[:3] == ["20", "50", "100"]
     tab.button("Stop").click()
     expect(tab.button("Play")).to_be_visible()
     stopped = tab.settle().summary.inner_text()
