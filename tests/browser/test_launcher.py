@@ -125,3 +125,14 @@ def test_a_class_on_a_busy_port_with_foreign_kernels_and_a_cap(visit, tmp_path):
             family = server.family()
     assert server.process.returncode == 0
     assert [each for each in family if each.is_running() and each.status() != "zombie"] == []
+
+
+def test_it_also_serves_where_kernels_cannot_be_forked(visit):
+    code = "from evteach.app import cli, kernels; kernels.FORKING = False; cli.main()"
+    with launcher(command=[sys.executable, "-c", code]) as server:
+        tab = visit("01-likelihood-ratio?heads=19", on=server)
+        expect(tab.summary).to_contain_text("359 times")
+        family = server.family()
+        assert any("ipykernel_launcher" in each.cmdline() for each in family)
+        tab.close()
+    assert [each for each in family if each.is_running() and each.status() != "zombie"] == []
