@@ -39,7 +39,7 @@ MODELS = ev.Regression("y", ["place"]), ev.Regression("y")
 
 
 @dataclass(frozen=True)
-class Field:
+class Readings:
     """The evidence under each family that the counts of an `animal` differ between the sections."""
 
     animal: str
@@ -51,7 +51,7 @@ class Field:
 class View:
     """What was `found`, and the `family` whose fit is shown."""
 
-    found: ev.CountStudies | Field
+    found: ev.CountStudies | Readings
     family: str
 
 
@@ -74,7 +74,7 @@ def compute(
         for done, result in ev.compare.steps(data, *MODELS, family=each, independent=True, rng=1):
             results = results | {each: result}
             if len(results) == 2:
-                yield done, View(Field(show, counts, results), family)
+                yield done, View(Readings(show, counts, results), family)
 
 
 def columns(animal: str) -> dict[str, Array]:
@@ -85,7 +85,7 @@ def columns(animal: str) -> dict[str, Array]:
 
 def draw(view: View, left: Axes, right: Axes) -> None:
     found = view.found
-    if isinstance(found, Field):
+    if isinstance(found, Readings):
         draw_counts(found.first, left, view.family, ("Clear-cut", "Old growth"))
         left.set_xlabel(f"{found.animal.capitalize()} in one reach and year")
         draw_readings({NAMES[family]: each for family, each in found.results.items()}, right)
@@ -98,7 +98,7 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 
 def explain(view: View) -> str:
     found = view.found
-    if isinstance(found, Field):
+    if isinstance(found, Readings):
         poisson, scattered = found.results.values()
         return (
             f"As Poisson counts, the {found.animal} give evidence of {poisson.printed[0]} for a "
@@ -115,7 +115,7 @@ def explain(view: View) -> str:
 
 def notes(view: View) -> list[str]:
     one_each = "There is one section of each kind, so any difference is between two places."
-    return [one_each] if isinstance(view.found, Field) else []
+    return [one_each] if isinstance(view.found, Readings) else []
 
 
 def table(view: View) -> list[Block]:
@@ -123,7 +123,7 @@ def table(view: View) -> list[Block]:
     first, second = found.first.tallies[0]
     counts = {"count": np.arange(len(first)), "first place": first, "second place": second}
     counts |= {f"expected as {FAMILIES[each]}": found.first.expected(each) for each in COUNTS}
-    if isinstance(found, Field):
+    if isinstance(found, Readings):
         ends = ((NAMES[f], each.evidence, *each.interval) for f, each in found.results.items())
         names = "family", "evidence", "low", "high"
         return [counts, *(marked(dict(zip(names, row, strict=True))) for row in ends)]
@@ -139,7 +139,7 @@ def table(view: View) -> list[Block]:
 
 def guess(view: View) -> Guess:
     found = view.found
-    if isinstance(found, Field):
+    if isinstance(found, Readings):
         poisson, scattered = found.results.values()
         return Guess(
             f"As Poisson, {poisson.n} counts of {found.animal} give evidence of "

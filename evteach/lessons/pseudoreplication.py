@@ -36,7 +36,7 @@ ONE_OF_EACH = (
 )
 
 
-class Survey(NamedTuple):
+class FieldStudy(NamedTuple):
     """A field study: three of its columns, and its words for a row, a group and the effect."""
 
     y: str
@@ -47,8 +47,8 @@ class Survey(NamedTuple):
     effect: str
 
 
-SURVEYS = {
-    "maples": Survey(
+FIELD_STUDIES = {
+    "maples": FieldStudy(
         "stem_dry_mass",
         "watershed",
         "transect",
@@ -56,21 +56,21 @@ SURVEYS = {
         "transects",
         "a difference between the two watersheds",
     ),
-    "crabs": Survey("size", "latitude", "site", "crabs", "marshes", "a trend with latitude"),
+    "crabs": FieldStudy("size", "latitude", "site", "crabs", "marshes", "a trend with latitude"),
 }
 
 
 @dataclass(frozen=True)
-class Field:
-    """The `columns` of a survey, and the evidence for its effect by rows and by groups."""
+class Readings:
+    """The `columns` of a study, and the evidence for its effect by rows and by groups."""
 
-    survey: Survey
+    study: FieldStudy
     columns: dict[str, Array]
     by_rows: ev.Comparison
     by_groups: ev.Comparison
 
 
-View = ev.GroupedStudies | Field
+View = ev.GroupedStudies | Readings
 
 
 def compute(
@@ -89,12 +89,12 @@ def compute(
     for group in None, "group":  # without and with (1 | group)
         models = ev.Regression("y", ["x"], group=group), ev.Regression("y", group=group)
         results.append(ev.compare(data, *models, independent=True, rng=1))
-    return Field(SURVEYS[show], data, *results)
+    return Readings(FIELD_STUDIES[show], data, *results)
 
 
 def columns(name: str) -> dict[str, Array]:
-    """A survey's y, x and group, with any labels numbered: those of x from 0, and groups from 1."""
-    y, x, group = (bundled_columns(name)[column] for column in SURVEYS[name][:3])
+    """A study's y, x and group, with any labels numbered: those of x from 0, and groups from 1."""
+    y, x, group = (bundled_columns(name)[column] for column in FIELD_STUDIES[name][:3])
     x = x if x.dtype.kind == "f" else np.unique(x, return_inverse=True)[1]
     return {"y": y, "x": x, "group": 1 + np.unique(group, return_inverse=True)[1]}
 
@@ -105,17 +105,17 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         draw_arms(left, y, group, treated, {"Control": style.SKY, "Treated": style.ORANGE})
         left.set(ylim=(-4, 6), xlabel="Group", ylabel="Response", title="One study")
         return style.draw(view, right)
-    survey, (y, x, group) = view.survey, view.columns.values()
-    if survey.x == "watershed":
+    study, (y, x, group) = view.study, view.columns.values()
+    if study.x == "watershed":
         draw_arms(left, y, group, x, {"Reference": style.SKY, "W1": style.ORANGE})
         left.set(ylim=(0, 0.2), xlabel="Transect", ylabel="Dry mass of the stem, g")
     else:
         draw_rows(left, y, x, style.SKY, 0.3)
         left.set(xlim=(29, 44), ylim=(5, 25), xlabel="Latitude, °N", ylabel="Width, mm")
-    left.set_title(f"{survey.rows.capitalize()}, and their {survey.groups}' means")
+    left.set_title(f"{study.rows.capitalize()}, and their {study.groups}' means")
     readings = {
-        f"By {len(y)} {survey.rows}": view.by_rows,
-        f"By {group.max()} {survey.groups}": view.by_groups,
+        f"By {len(y)} {study.rows}": view.by_rows,
+        f"By {group.max()} {study.groups}": view.by_groups,
     }
     draw_readings(readings, right)
     right.set_title("Two readings, with 90% intervals")
@@ -128,28 +128,28 @@ def explain(view: View) -> str:
             f"This study's evidence for an effect is {by_rows} by rows, and {by_groups} by groups. "
             f"{view}"
         )
-    survey, rows, groups = view.survey, view.by_rows, view.by_groups
+    study, rows, groups = view.study, view.by_rows, view.by_groups
     return (
-        f"With the {rows.n} {survey.rows} taken as independent, the evidence for {survey.effect} "
+        f"With the {rows.n} {study.rows} taken as independent, the evidence for {study.effect} "
         f"is {rows.printed[0]}, {rows.verdict}. With a random intercept for each of the "
-        f"{groups.sample.n_groups} {survey.groups} it is {groups.printed[0]}, {groups.verdict}."
+        f"{groups.sample.n_groups} {study.groups} it is {groups.printed[0]}, {groups.verdict}."
     )
 
 
 def notes(view: View) -> list[str]:
-    if isinstance(view, Field):
-        return [ONE_OF_EACH] if view.survey.x == "watershed" else []
+    if isinstance(view, Readings):
+        return [ONE_OF_EACH] if view.study.x == "watershed" else []
     shares = view.at_rows(view.misled)
     wrong = "It is strong for no effect, or for the reverse, in {} by rows and {} by groups."
     return [wrong.format(*map(percent, shares))] if view.effect and shares.any() else []
 
 
 def table(view: View) -> list[Block]:
-    if isinstance(view, Field):
+    if isinstance(view, Readings):
         results = view.by_rows, view.by_groups
         low, high = np.transpose([each.interval for each in results])
         evidence = [each.evidence for each in results]
-        named = dict(zip(view.survey[:3], view.columns.values(), strict=True))
+        named = dict(zip(view.study[:3], view.columns.values(), strict=True))
         return [
             named,
             marked({"reading": READINGS, "evidence": evidence, "low": low, "high": high}),
@@ -164,11 +164,11 @@ def table(view: View) -> list[Block]:
 
 
 def guess(view: View) -> Guess:
-    if isinstance(view, Field):
-        survey, rows = view.survey, view.by_rows
+    if isinstance(view, Readings):
+        study, rows = view.study, view.by_rows
         return Guess(
-            f"Taking {rows.n} {survey.rows} as independent, the evidence for {survey.effect} is "
-            f"{rows.printed[0]}. They come from {view.by_groups.sample.n_groups} {survey.groups}. "
+            f"Taking {rows.n} {study.rows} as independent, the evidence for {study.effect} is "
+            f"{rows.printed[0]}. They come from {view.by_groups.sample.n_groups} {study.groups}. "
             "What is the evidence once that is allowed for?",
             view.by_groups.evidence,
             plot=1,

@@ -10,7 +10,7 @@ from evteach.app.marking.answers import RELEASED, Answer
 from evteach.data.cells import quoted, tidy
 from evteach.errors import InputError
 from evteach.lessons.kit import Course, Question
-from evteach.lessons.kit.homework import Task, Verdict, student_key
+from evteach.lessons.kit.homework import Feedback, Task, student_key
 from evteach.lessons.kit.numeric import readings
 
 
@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 
     page: str
     number: int
-    verdict: Verdict
+    verdict: Feedback
     option: str = ""
     """The option that was picked, in the course's words."""
     remark: str = ""
@@ -66,7 +66,7 @@ class Paper:
                 f"{quoted(answer.text)} is no option of {self.page}, exercise {at + 1}."
             )
         option = (current if picked < len(current) else options)[picked]
-        return Mark(self.page, at + 1, Verdict(not picked, question.wrong.get(option, "")), option)
+        return Mark(self.page, at + 1, Feedback(not picked, question.wrong.get(option, "")), option)
 
     def _set_for(self, place: int, student: str) -> str:
         """A numeric exercise that cannot be set has no words, and the page took no answer to it."""

@@ -17,7 +17,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from evteach.app.mathml import displayed, inline
 from evteach.errors import InputError
 from evteach.lessons.kit import blame, following
-from evteach.lessons.kit.course import Cell, Course
+from evteach.lessons.kit.course import Course, NotebookCell
 
 FILE = "linked-file"
 """The part of a page's address that asks for a file. No control can have such a name."""
@@ -104,10 +104,10 @@ class Notebook:
         return self.course.file(name) if name in following.files(self._cells) else None
 
     @cached_property
-    def _cells(self) -> list[Cell]:
+    def _cells(self) -> list[NotebookCell]:
         return following.cells(self.course, self.path.stem)
 
-    def _html(self, number: int, cell: Cell) -> Markup:
+    def _html(self, number: int, cell: NotebookCell) -> Markup:
         renderer = _Renderer(escape=False, attachments=dict(cell.attachments))
         try:
             return Markup(MarkdownWithMath(renderer=renderer).render(cell.source))

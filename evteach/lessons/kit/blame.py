@@ -15,23 +15,23 @@ _LIBRARIES = [
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
 ]
 
-Line = tuple[str | None, int | None]
+SourceLine = tuple[str | None, int | None]
 
 
-def told(error: BaseException, otherwise: Iterable[Line] = ()) -> str:
+def told(error: BaseException, otherwise: Iterable[SourceLine] = ()) -> str:
     """What a page says of an error."""
     if own := own_error(error, otherwise):
         return f"This course's own code has an error, at {own}"
     return f"This is a fault in evteach. {described(error)}"
 
 
-def own_error(error: BaseException, otherwise: Iterable[Line] = ()) -> str | None:
+def own_error(error: BaseException, otherwise: Iterable[SourceLine] = ()) -> str | None:
     """The error, after the last of a teacher's lines that it passed through, if there is one.
 
     A picture can fail after `draw` has returned. It is then laid to one of the lines `otherwise`.
     """
     calls = traceback.extract_tb(error.__traceback__)
-    lines: list[Line] = [*otherwise, *((call.filename, call.lineno) for call in calls)]
+    lines: list[SourceLine] = [*otherwise, *((call.filename, call.lineno) for call in calls)]
     if isinstance(error, SyntaxError):
         lines.append((error.filename, error.lineno))
     own = [f"{_named(file)}, line {line}" for file, line in lines if file and _is_own(file)]

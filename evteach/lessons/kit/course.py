@@ -22,7 +22,7 @@ START = "00-start"
 _PAGE = re.compile(r"([0-9]{1,3})([a-z]?)(?:[-_. ]+(.*))?", re.IGNORECASE)
 
 
-class Cell(NamedTuple):
+class NotebookCell(NamedTuple):
     """A notebook's cell, whose `kind` is "markdown", "code" or "raw"."""
 
     kind: str
@@ -119,11 +119,11 @@ class Course:
         path = Path(os.path.realpath(self.folder / name))
         return path if path.is_file() and path.is_relative_to(self.folder.resolve()) else None
 
-    def cells(self, page: str) -> list[Cell]:
+    def cells(self, page: str) -> list[NotebookCell]:
         """The page's cells as its file has them, or an `InputError` that says why it has none."""
         path = self.notebook(page)
         if page == START and not os.path.lexists(path):
-            return [Cell("markdown", f"# {self.folder.name}")]
+            return [NotebookCell("markdown", f"# {self.folder.name}")]
         try:
             return [*map(_cell, json.loads(path.read_bytes())["cells"])]
         except json.JSONDecodeError as error:
@@ -212,9 +212,11 @@ def _parts(page: str) -> Sequence[str]:
     return found.groups("") if found else ("0", "", page.lower())
 
 
-def _cell(saved: dict[str, Any]) -> Cell:
+def _cell(saved: dict[str, Any]) -> NotebookCell:
     tags = [*saved["metadata"].get("tags", ())]
-    return Cell(saved["cell_type"], "".join(saved["source"]), tags, saved.get("attachments", {}))
+    return NotebookCell(
+        saved["cell_type"], "".join(saved["source"]), tags, saved.get("attachments", {})
+    )
 
 
 def read_route(text: str) -> list[int]:

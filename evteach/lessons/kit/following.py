@@ -10,7 +10,15 @@ from difflib import SequenceMatcher
 from urllib.parse import quote, unquote, urlsplit
 
 from evteach.errors import InputError
-from evteach.lessons.kit.course import START, Cell, Course, label_of, name_of, number_of, renumbered
+from evteach.lessons.kit.course import (
+    START,
+    Course,
+    NotebookCell,
+    label_of,
+    name_of,
+    number_of,
+    renumbered,
+)
 
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\]]*\])*)\]\((?:\./)?([^():\s]+)\.ipynb([?#][^()\s]*)?\)")
 _TARGET = re.compile(r"""\]\(<?((?<=<)[^>]+|[^()\s]+)[^()]*\)|<img [^>]*src=["']([^"']+)""")
@@ -19,7 +27,7 @@ _CARD = re.compile(r"^\|[^|\n]*\| *\*\*\[.*?\]\(([^()\s]+)\.ipynb\)\*\* *\|.*\n"
 _HEAD = "| Picture | Lesson | Question |\n|---|---|---|\n"
 
 
-def cells(course: Course, page: str) -> list[Cell]:
+def cells(course: Course, page: str) -> list[NotebookCell]:
     """The page's cells, in their places, with their Markdown brought in line with the course."""
     saved, pages = course.cells(page), []
     with suppress(InputError):
@@ -57,7 +65,7 @@ def lost_pages(course: Course, page: str) -> list[str]:
     return sorted(f"{name}.ipynb" for name in named if not _now_called(pages, name))
 
 
-def files(shown: list[Cell]) -> Iterator[str]:
+def files(shown: list[NotebookCell]) -> Iterator[str]:
     """The pictures and other files, besides notebooks, that these cells link to."""
     for cell in shown:
         prose = _VERBATIM.sub("", cell.source) if cell.kind == "markdown" else ""

@@ -24,7 +24,7 @@ UNEXPLAINED = "Check each setting against the question, and read the sentence ag
 _PRINTED = re.compile(r"(?<![\w.])[-−]?\d+(?:,\d{3})*(?:\.\d+)?%?")
 
 
-class Verdict(NamedTuple):
+class Feedback(NamedTuple):
     """Whether an answer is right, and what there is to say about it."""
 
     right: bool
@@ -115,22 +115,22 @@ class Task:
         query = write_query(self.lesson, self.state, {})
         return urlencode(dict(parse_qsl(query, keep_blank_values=True)) | texts)
 
-    def judge(self, typed: str, result: Any) -> Verdict:
+    def judge(self, typed: str, result: Any) -> Feedback:
         """The verdict on an answer, given the lesson's result at the `state`."""
         exercise = self.exercise
         try:
             readings(typed)
         except InputError:
-            return Verdict(False, "The answer must be one number.")
+            return Feedback(False, "The answer must be one number.")
         if exercise.matches(typed, exercise.figure(result)):
-            return Verdict(True, exercise.why)
+            return Feedback(True, exercise.why)
         known = Mistake(ROUNDED, exercise.figure), *exercise.mistakes
         # The page may print a mistaken figure with fewer digits than the answer.
         for roughly in False, True:
             for mistake in known:
                 if exercise.matches(typed, mistake.figure(result), roughly=roughly):
-                    return Verdict(False, mistake.reason)
-        return Verdict(False, UNEXPLAINED)
+                    return Feedback(False, mistake.reason)
+        return Feedback(False, UNEXPLAINED)
 
 
 def tasks(lesson: Lesson[Any], student: str) -> list[Task]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args
 
 from evteach import checks, naming
 from evteach.errors import InputError
-from evteach.lessons.kit.blame import Line
+from evteach.lessons.kit.blame import SourceLine
 from evteach.lessons.kit.controls import Control, State
 from evteach.lessons.kit.numeric import Numeric
 from evteach.lessons.kit.sheet import Block, to_csv
@@ -120,7 +120,7 @@ class Lesson(Generic[R]):
         return inspect.unwrap(self.compute).__globals__
 
     @property
-    def written_at(self) -> list[Line]:
+    def written_at(self) -> list[SourceLine]:
         """The files and lines at which its three main functions start."""
         parts = self.compute, self.explain, self.draw
         codes = (getattr(inspect.unwrap(part), "__code__", None) for part in parts)

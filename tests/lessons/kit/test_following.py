@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from evteach.lessons.kit import BUNDLED, Course, following
-from evteach.lessons.kit.course import Cell
+from evteach.lessons.kit.course import NotebookCell
 
 
 @pytest.fixture
@@ -96,4 +96,8 @@ def test_files_are_found_in_links_and_pictures_but_not_in_code_or_formulas():
     text = (
         "[a](<my data.csv>) ![b](b.png 'B') <img src='c%20d.png'> `[e](e.csv)` $E[X](t)$ [f](#try)"
     )
-    assert [*following.files([Cell("markdown", text)])] == ["my data.csv", "b.png", "c d.png"]
+    assert [*following.files([NotebookCell("markdown", text)])] == [
+        "my data.csv",
+        "b.png",
+        "c d.png",
+    ]
