@@ -158,9 +158,8 @@ def drag_rows(tab: Tab) -> Iterator[Row]:
     tab.server.wait_until_quiet()
     page.evaluate(STOPWATCH)
     page.evaluate("""() => {
-      const make = URL.createObjectURL;
       window.sizes = [];
-      URL.createObjectURL = (blob) => (sizes.push(blob.size), make(blob));
+      document.addEventListener("load", ({ target }) => sizes.push(0.75 * target.src.length), true);
     }""")
     box = tab.control("n").locator("[role=slider]").bounding_box()
     x, y = box["x"] + 10, box["y"] + 10

@@ -82,9 +82,9 @@ def image(figure: Figure, kind: str) -> bytes:
     return file.getvalue()
 
 
-def embedded(png: bytes) -> str:
-    """A PNG as an address that holds it, for a page that stands alone."""
-    return f"data:image/png;base64,{b64encode(png).decode()}"
+def embedded(content: bytes, kind: str = "png") -> str:
+    """An image file as an address that holds it."""
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
 
 def added(ax: Axes) -> list[Artist]:

@@ -36,6 +36,11 @@ class Runner:
         except RuntimeError:
             self._loop = None
 
+    @property
+    def in_background(self) -> bool:
+        """Whether `start` returns while its job goes on."""
+        return self._loop is not None
+
     @in_turn
     def start(self, job: Job) -> None:
         """Drop the job in hand, and take the first step of this one now."""

@@ -1,10 +1,13 @@
 """A lesson's picture: small quick frames while a control moves, and a sharp one at rest."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
+from PIL import Image
 
 from evteach.lessons.kit.crowd import Crowd
 from evteach.lessons.kit.lesson import Lesson
@@ -19,8 +22,21 @@ R = TypeVar("R")
 _GUESSES = 330  # pixels across a plot of the room's guesses
 
 
+class Painting(NamedTuple):
+    """A quick frame: the arguments of `Canvas.paint`, the `pixels`, and those as a file."""
+
+    drawing: tuple[Callable[..., None], Layout, tuple[float, ...]]
+    pixels: Image.Image
+    image: encoding.Encoded
+    scene: tuple[object, ...]
+    """All besides the result that it shows."""
+
+
 class Picture(Generic[R]):
     """Draws a lesson's results, over any pinned `ghosts` and under any `guess` or `crowd`."""
+
+    painting: Painting
+    """The last quick frame."""
 
     def __init__(self, lesson: Lesson[R]) -> None:
         self.layout, self._dense = WIDE, False
@@ -42,20 +58,31 @@ class Picture(Generic[R]):
         self._dense = width * density > 1.05 * self.layout.width
         return (self.layout, self._dense) != before
 
-    def quick(self, result: R) -> encoding.Encoded:
-        """A frame for a picture that is moving."""
-        self._drawing = partial(self._draw, result), *self._arranged(result, self.layout)
-        self._painted = self._canvas(1).paint(*self._drawing)
-        return encoding.quick(self._painted)
+    def quick(self, result: R, ready: Painting | None = None) -> encoding.Encoded:
+        """A frame for a picture that is moving. One that is `ready` serves if it is up to date."""
+        scene = self.layout, self.guess, self.crowd, *self.ghosts
+        if not ready or ready.scene != scene:
+            drawing = partial(self._draw, result), *self._arranged(result, self.layout)
+            pixels = self._canvas(1).paint(*drawing)
+            ready = Painting(drawing, pixels, encoding.quick(pixels), scene)
+        self.painting = ready
+        return ready.image
+
+    def bare(self, result: R) -> Painting:
+        """The frame as a slider would leave it, with no guesses. This picture stays as it is."""
+        twin = copy(self)
+        twin.guess = twin.crowd = None
+        twin.quick(result)
+        return twin.painting
 
     def sharp(self) -> encoding.Encoded:
         """The last quick frame without loss, at the screen's resolution."""
-        pixels = self._canvas(2).paint(*self._drawing) if self._dense else self._painted
-        return encoding.exact(pixels)
+        drawing, pixels, *_ = self.painting
+        return encoding.exact(self._canvas(2).paint(*drawing) if self._dense else pixels)
 
     def saved(self, width: int = WIDE.width) -> bytes:
         """The last quick frame as a small PNG of at most this width."""
-        return encoding.portable(self._painted, width).data
+        return encoding.portable(self.painting.pixels, width).data
 
     def for_print(self, result: R) -> bytes:
         """The picture as a PNG with twice the pixels each way."""

@@ -55,10 +55,11 @@ def steps(lesson: Lesson[R], state: State) -> Steps[R]:
     """As `Lesson.steps`, but without the work if another kernel has done it, or is doing it."""
     public = all(control.linkable(state) for control in lesson.controls.values())
     if not (shelf and public and _is_plain([*state.values()])):
-        return lesson.steps(state)
+        yield from lesson.steps(state)
+        return
     stepwise = inspect.isgeneratorfunction(lesson.compute)
     place = shelf.place(lesson, repr(dict(state)))
-    return _once(place, partial(lesson.steps, state), stepwise=stepwise, humble=shelf.humble)
+    yield from _once(place, partial(lesson.steps, state), stepwise=stepwise, humble=shelf.humble)
 
 
 def questions(lesson: Lesson[Any]) -> Sequence[Question]:

@@ -10,21 +10,22 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from evteach import naming
 from evteach.errors import InputError
 from evteach.lessons.kit import Guess, Lesson, Remedy, State, blame, shelf
+from evteach.lessons.kit.ahead import Ahead, Glimpse
 from evteach.lessons.kit.chapter import read_step
 from evteach.lessons.kit.crowd import Cast, Crowd, question_key
 from evteach.lessons.kit.guessing import Guessing
 from evteach.lessons.kit.jobs import Job, Runner, in_turn
 from evteach.lessons.kit.links import MODES, fits_a_link, read_query, write_query
-from evteach.lessons.kit.picture import Picture
+from evteach.lessons.kit.picture import Painting, Picture
 from evteach.lessons.kit.statements import Statements
 from evteach.plots.frames.encoding import Encoded
-from evteach.steps import finish
+from evteach.steps import Steps, finish
 
 R = TypeVar("R")
 
-FIRST_FRAME = 0.005  # seconds of work before a slow result gets a frame
-NEXT_FRAME = 0.25  # between its later frames
+NEXT_FRAME = 0.25  # seconds between the frames of a slow result
 PAINTING = 0.1  # the most time that those frames take, as a share of the work's
+SENDING = 0.005  # for which the kernel's other threads are left to send the first
 REST = 0.35  # without a move, before the sharp frame
 DWELL = 0.7  # on each of Play's pictures
 
@@ -61,6 +62,7 @@ class Visit(Generic[R]):
         self.lesson, self.state = lesson, lesson.settle(settings)
         self.result, self.picture = finish(shelf.steps(lesson, self.state)), Picture(lesson)
         self.statements, self.guessing = Statements(lesson, self.state), Guessing()
+        self.ahead = Ahead(lesson, self.picture)
         self.before_preset: tuple[State, Statements] | None = None
         self.modes: dict[str, Any] = dict.fromkeys(MODES, False)
         self.problem, self.stale, self.final = "", False, True
@@ -118,7 +120,7 @@ class Visit(Generic[R]):
         with self._reporting():
             with naming.using(self.lesson.names):
                 state, self.before_preset = self.statements.change(name, value()), None
-            self._go(state, gradual=self.lesson.controls[name].gradual)
+            self._go(state, slider=name if self.lesson.controls[name].gradual else None)
 
     @in_turn
     def preset(self, settings: State) -> None:
@@ -296,26 +298,31 @@ class Visit(Generic[R]):
 
         return Errand("", state, pin)
 
-    def _go(self, state: State, *, gradual: bool = False) -> None:
+    def _go(self, state: State, slider: str | None = None) -> None:
         self.playing = None
-        self._runner.start(self._work(state, gradual=gradual))
+        self._runner.start(self._work(state, slider))
 
-    def _work(self, state: State, *, gradual: bool) -> Job:
-        """Compute the state, with a frame at once and more as the result fills in."""
+    def _work(self, state: State, slider: str | None) -> Job:
+        """Compute the state that any `slider` has led to: a frame at once, and more as it fills."""
         if self._waiting:
             Runner().start(self._work_apart(self._waiting))
         self.state, self.final, self.problem, self._waiting = state, False, "", []
-        self.frame, self.remarks = (
-            self.frame._replace(done=0, remedy=None),
-            self.statements.set_aside(state),
-        )
-        self._ask(anew=not gradual)  # a slider explores the answer that has just been seen
+        self.frame = self.frame._replace(done=0, remedy=None)
+        self.remarks = self.statements.set_aside(state)
+        self._ask(anew=not slider)  # a slider explores the answer that has just been seen
         self._sharpener.stop()
-        yield 0  # the page sends its next move only once this one is acknowledged
+        if not (first := self.ahead.take(state)):
+            yield 0  # the page sends its next move only once this one is acknowledged
         with self._reporting():
-            yield from self._fill_in()
-            self._paint()
+            steps = shelf.steps(self.lesson, state)
+            first = first or Glimpse.of(state, steps, self.picture)
+            self.result = first.result
+            self._paint(first.done, first.painting)
+            if first.done < 1:
+                yield from self._fill_in(steps)
             self.final = True
+            shown = first._replace(done=1, result=self.result, painting=self.picture.painting)
+            self.ahead.look(shown, slider, self.statements)
         errands, self._waiting = self._waiting, []
         if self.final:
             self._run(errands, self.result)
@@ -323,21 +330,20 @@ class Visit(Generic[R]):
             self.stale, self.frame = True, self.frame._replace(sentence="", notes=(), done=1)
             self._end(errands)
 
-    def _fill_in(self) -> Job:
+    def _fill_in(self, steps: Steps[R]) -> Job:
         """Frames are paced by this kernel's own work, so a busy machine paints no more of them."""
-        shown, due = time.perf_counter(), None
-        for done, result in shelf.steps(self.lesson, self.state):
-            self.result = result
-            worked, waited = time.process_time(), time.perf_counter() - shown
-            if done < 1 and (waited >= FIRST_FRAME if due is None else worked >= due):
+        shown, due = time.perf_counter(), time.process_time() + NEXT_FRAME
+        yield SENDING
+        for done, self.result in steps:
+            if done < 1 and (worked := time.process_time()) >= due:
                 self._paint(done)
                 cost = time.process_time() - worked
                 shown, due = time.perf_counter(), worked + cost + max(NEXT_FRAME, cost / PAINTING)
-            elif done < 1 and waited >= NEXT_FRAME:
+            elif self.frame.done < done < 1 and time.perf_counter() - shown >= NEXT_FRAME:
                 shown, self.frame = time.perf_counter(), self.frame._replace(done=done)
                 self.on_change()
-            if due is not None:
-                yield 0
+            yield 0
+        self._paint()
 
     def _work_apart(self, errands: list[Errand]) -> Job:
         """Compute other settings than those on show, for errands that need them."""
@@ -364,12 +370,12 @@ class Visit(Generic[R]):
             if self.playing != name:
                 return
             state = self.statements.change(name, slider.follow(value, self.state))
-            yield from self._work(state, gradual=True)
+            yield from self._work(state, name)
             yield DWELL
         self.playing = None
         self.on_change()
 
-    def _paint(self, done: float = 1) -> None:
+    def _paint(self, done: float = 1, ready: Painting | None = None) -> None:
         """Make the frame for the result in hand."""
         lesson, result = self.lesson, self.result
         with naming.using(lesson.names):
@@ -385,7 +391,7 @@ class Visit(Generic[R]):
                 self.picture.crowd = crowd._replace(asked=guess)
         guessed = self.guessed
         self.picture.guess = (guess, guessed) if guess and isinstance(guessed, float) else None
-        self.frame = Frame(self.picture.quick(result), sentence, notes, guess, done, remedy)
+        self.frame = Frame(self.picture.quick(result, ready), sentence, notes, guess, done, remedy)
         self.stale = False
         self.on_change()
         if done >= 1:

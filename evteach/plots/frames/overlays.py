@@ -20,7 +20,7 @@ _DASHES: Any = {"color": ORANGE, "gapcolor": INK, "dashes": (3, 1), "linewidth":
 _FAINT: Any = {"color": GREY, "alpha": 0.45, "zorder": 1.5, "scalex": False, "scaley": False}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ghost:
     """The curves, points and tops of bars of one plot, shown in grey wherever the axes agree."""
 

@@ -32,7 +32,7 @@ def revealed(guess, guesses):
     visit = asking(guess)
     visit.reveal(guesses)
     assert not (visit.veiled or visit.problem)
-    drawing, layout, widths = visit.picture._drawing
+    drawing, layout, widths = visit.picture.painting.drawing
     return visit, layout.figure(drawing, widths).axes
 
 
@@ -73,5 +73,5 @@ def test_options_are_cast_by_their_place_and_drawn_as_bars():
     visit, [_, ax] = revealed(guess, [student.cast.guess, 1, 2])
     assert [bar.get_width() for bar in ax.patches] == [0, 1, 2]
     assert visit.picture.crowd.outcome(True) == "The answer is “No”. 1 of 3 picked it."
-    fresh = Canvas().paint(*visit.picture._drawing)  # whose figure has not been widened
-    assert visit.picture._painted.tobytes() == fresh.tobytes()
+    fresh = Canvas().paint(*visit.picture.painting.drawing)  # whose figure has not been widened
+    assert visit.picture.painting.pixels.tobytes() == fresh.tobytes()
