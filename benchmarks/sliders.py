@@ -32,6 +32,9 @@ STOPWATCH = """() => {
   }).observe(document, { subtree: true, attributeFilter: ["class"] });
 }"""
 
+# A step goes to the slider's next stop, which is made ready in advance. A jump, of five, is not.
+KEYS = {"a step": ("ArrowRight", "ArrowLeft"), "a jump": ("PageUp", "PageDown")}
+
 # The same computation and drawing, the usual way: pyplot under interact, on stock Voila.
 PEER = """
 import matplotlib.pyplot as plt
@@ -66,16 +69,16 @@ def run() -> Iterator[Row]:
         theirs = peer_times(browser)
         with launcher() as server:
             server.wait_until_quiet()
-            ratios = []
+            ratios: dict[str, list[float]] = {kind: [] for kind in KEYS}
             for name in BUNDLED.lessons:
                 ours = yield from lesson_rows(browser, server, name)
-                if name in theirs:
-                    ratios.append(theirs[name] / ours)
-                    what = (
-                        f"{name}: quicker than interact ({ours:.0f} against {theirs[name]:.0f} ms)"
-                    )
-                    yield Row(what, ratios[-1], "x")
-            yield Row("Median over lessons: quicker than interact", median(ratios), "x", at_least=8)
+                for kind, taken in ours.items():
+                    ratios[kind].append(theirs[name] / taken)
+                    what = f"{kind} beside interact ({taken:.0f} against {theirs[name]:.0f} ms)"
+                    yield Row(f"{name}: {what}", ratios[kind][-1], "x")
+            for kind, found in ratios.items():
+                what = f"Median over lessons: {kind} beside interact"
+                yield Row(what, median(found), "x", at_least=8)
             yield from drag_rows(Tab(browser, server).open("10-bias"))
             yield from heavy_rows(Tab(browser, server).open("03-convergence"))
 
@@ -103,13 +106,12 @@ def latency(page: Page, act: Callable[[], object]) -> float:
     return taken
 
 
-def presses(page: Page, slider: Locator, count: int) -> float:
+def presses(page: Page, slider: Locator, count: int, kind: str = "a step") -> list[float]:
+    """The times of so many moves away from the nearer end, and of as many back."""
     slider.focus()
-    keys = ["ArrowRight", "ArrowLeft"]
-    if slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemax"):
-        keys.reverse()
-    moves = [keys[0]] * (count // 2) + [keys[1]] * (count // 2)
-    return median(latency(page, partial(page.keyboard.press, key)) for key in moves)
+    now, low, high = (float(slider.get_attribute(f"aria-value{k}")) for k in ("now", "min", "max"))
+    keys = KEYS[kind] if high - now >= now - low else KEYS[kind][::-1]
+    return [latency(page, partial(page.keyboard.press, key)) for key in keys for _ in range(count)]
 
 
 def lesson_rows(browser: Browser, server: Server, name: str) -> Iterator[Row]:
@@ -123,14 +125,19 @@ def lesson_rows(browser: Browser, server: Server, name: str) -> Iterator[Row]:
     if tab.button("More").is_visible():
         tab.button("More").click()
 
-    times = {}
+    times, main = {}, {}
     for setting in lesson.controls:
         field = tab.control(setting)
         if not field.is_visible():
             continue
         if field.locator("[role=slider]").count():
-            count = 12 if setting == main_slider(name) else 2
-            times[setting] = presses(page, field.locator("[role=slider]"), count)
+            slider = field.locator("[role=slider]")
+            steps = presses(page, slider, 6 if setting == main_slider(name) else 1)
+            times[setting] = max(steps)
+            if setting == main_slider(name):
+                jumps = presses(page, slider, 2, "a jump") + presses(page, slider, 2, "a jump")
+                main = {"a step": median(steps), "a jump": median(jumps)}
+                times[setting] = max(steps + jumps)
             continue
         if field.locator("select:not([multiple]) option").count() > 1:
             other = field.locator("option:not(:checked)").first.get_attribute("value")
@@ -150,7 +157,7 @@ def lesson_rows(browser: Browser, server: Server, name: str) -> Iterator[Row]:
     memory = server.kernel(tab.kernel).memory_full_info().pss / 2**20
     yield Row(f"{name}: kernel memory, PSS", memory, "MiB", at_most=120 if name < "14" else None)
     tab.close()
-    return times.get(main_slider(name))
+    return main
 
 
 def drag_rows(tab: Tab) -> Iterator[Row]:
@@ -215,7 +222,7 @@ def peer_times(browser: Browser) -> dict[str, float]:
         page.unroute_all()
         page.evaluate(STOPWATCH)
         handles = page.locator("[role=slider]")
-        times = {name: presses(page, handles.nth(k), 8) for k, name in enumerate(sliders)}
+        times = {name: median(presses(page, handles.nth(k), 4)) for k, name in enumerate(sliders)}
         page.close()
     return times
 
