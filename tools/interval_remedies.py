@@ -14,7 +14,7 @@ from scipy import stats
 
 import evteach as ev
 from evteach.evidence.bootstrap import bootstrap, evidence_from_sic
-from evteach.evidence.families.normal import Normal
+from evteach.evidence.families.normal import NormalModels
 from evteach.evidence.intervals import (
     centered,
     centered_interval,
@@ -38,7 +38,9 @@ CONTRASTS = list(ev.PAPER_CONTRASTS.values())
 MODELS, PAIRS = shared_models(CONTRASTS)
 
 
-def candidates(family: Normal, rng: np.random.Generator, level: float = 0.9) -> dict[str, Array]:
+def candidates(
+    family: NormalModels, rng: np.random.Generator, level: float = 0.9
+) -> dict[str, Array]:
     """Each kind of interval for each contrast, from the same resamples."""
     n, resamples = family.n, bootstrap(family, PAIRS, 2000, rng)
     observed, replicates = resamples.observed[:, None], resamples.replicates
@@ -72,7 +74,8 @@ def score(task: tuple[str, int, int]) -> pd.DataFrame:
     truth = np.hstack([values for _, values in simulate(process, CONTRASTS, n, 25 * datasets, rng)])
     expected = truth.mean(axis=1)
     found = [
-        candidates(Normal.over(process.draw(1, n, rng)[0], MODELS), rng) for _ in range(datasets)
+        candidates(NormalModels.over(process.draw(1, n, rng)[0], MODELS), rng)
+        for _ in range(datasets)
     ]
     tables = []
     for kind in found[0]:

@@ -18,7 +18,7 @@ from scipy import stats
 
 import evteach as ev
 from evteach.evidence.bootstrap import double_bootstrap
-from evteach.evidence.families.normal import Normal
+from evteach.evidence.families.normal import NormalModels
 from evteach.evidence.intervals import calibrated_levels, quantiles
 from evteach.plots import STYLE, add_legend, draw
 from evteach.simulation.study import PAPER_SIZES
@@ -81,7 +81,7 @@ def discarded_estimators(study: ev.Study) -> None:
         expected = [case.truth.expected for case in study.cases(n=n, method="percentile")]
         estimates = []
         for columns in ev.Process().draw(max(study.plan.n_datasets // 5, 1), n, rng):
-            design = Normal.over(columns, MODELS)
+            design = NormalModels.over(columns, MODELS)
             double = double_bootstrap(design, PAIRS, 100, 100, rng)
             calibrated = quantiles(double.replicates, calibrated_levels(double.inner, 0))
             bca = candidates(design, rng, level=0)["Accelerated (BCa)"]

@@ -10,7 +10,7 @@ import numpy as np
 from evteach import words
 from evteach.evidence.intervals import quantiles
 from evteach.evidence.sample import Sample
-from evteach.formulas.coefficients import INTERCEPT, Coefficient
+from evteach.formulas.coefficients import INTERCEPT, Parameter
 from evteach.numerics.arrays import Array
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Effect(NamedTuple):
     """One parameter of a model. `linear` has its three figures as logs if they are ratios."""
 
     model: str
-    of: Coefficient
+    of: Parameter
     scale: str
     estimate: float
     low: float
@@ -101,7 +101,7 @@ def effects(sample: Sample, models: Sequence[str], resampled: Array, levels: Arr
     return found
 
 
-def _effect(model: str, of: Coefficient, scale: str, linear: Array) -> Effect:
+def _effect(model: str, of: Parameter, scale: str, linear: Array) -> Effect:
     with np.errstate(over="ignore"):
         value, low, high = (np.exp(linear) if "ratio" in scale else linear).tolist()
     return Effect(model, of, scale, value, low, high, (*linear.tolist(),))

@@ -11,7 +11,7 @@ from evteach.evidence.families.fitter import Separately
 from evteach.evidence.families.least_squares import schwarz
 from evteach.evidence.families.normal_regression import NormalRegression
 from evteach.formulas.basis import Basis
-from evteach.formulas.design import ROWS_AT_ONCE, Columns, Design
+from evteach.formulas.design import ROWS_AT_ONCE, JointDesign, ModelColumns
 from evteach.formulas.selection import Places
 from evteach.numerics.arrays import Array, blocks
 
@@ -81,7 +81,7 @@ def _least_squares(family: NormalRegression) -> Array:
     return sic
 
 
-def _alone_in_a_level(design: Design, model: Columns) -> NDArray[np.bool_]:
+def _alone_in_a_level(design: JointDesign, model: ModelColumns) -> NDArray[np.bool_]:
     """Whether each row is the only one in its level of a category that is a term of the model."""
     variables = design.variables
     alone = np.zeros(variables.n, dtype=bool)
@@ -92,7 +92,7 @@ def _alone_in_a_level(design: Design, model: Columns) -> NDArray[np.bool_]:
     return alone
 
 
-def _refit_without(design: Design, chosen: NDArray[np.bool_]) -> Array:
+def _refit_without(design: JointDesign, chosen: NDArray[np.bool_]) -> Array:
     """Each model's SIC without each chosen row, by fitting afresh."""
     matrix, n, others = design.matrix, design.variables.n - 1, np.flatnonzero(~chosen)
     rest = matrix.triangle(others[rows] for rows in blocks(len(others), ROWS_AT_ONCE)).T

@@ -15,7 +15,7 @@ from evteach.evidence.families.custom import Custom
 from evteach.evidence.families.family import Family
 from evteach.evidence.fitting import Fitted
 from evteach.evidence.rivals import Rival, rival_readings, screens
-from evteach.formulas.coefficients import Coefficient
+from evteach.formulas.coefficients import Parameter
 from evteach.formulas.regression import Regression
 from evteach.formulas.selection import EACH_ROW
 from evteach.naming import choice
@@ -24,7 +24,7 @@ from evteach.naming import choice
 class Estimate(NamedTuple):
     """A parameter's value for the data, and its `row` in the estimates of the resamples."""
 
-    of: Coefficient
+    of: Parameter
     value: float
     row: int
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evteach import words
-from evteach.formulas.design import Columns, Design
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.formulas.matrix import Power
 from evteach.formulas.regression import Expression, Factor
 from evteach.formulas.variables import Variable
@@ -19,7 +19,7 @@ INTERCEPT = "Intercept"
 Monomial = frozenset[tuple[Variable, int]]
 
 
-class Coefficient(NamedTuple):
+class Parameter(NamedTuple):
     """Its `kind` is "level" if labels and two-valued columns alone make it, and else "slope".
 
     If it is the effect of one column by itself, `case` says in words what it compares: a label
@@ -39,7 +39,7 @@ class Coefficients:
     """The `list` of a model's coefficients, and their values for given slopes."""
 
     @np.errstate(all="ignore")  # in extreme units a coefficient may be beyond any float
-    def __init__(self, design: Design, model: Columns) -> None:
+    def __init__(self, design: JointDesign, model: ModelColumns) -> None:
         categories = (design.variables.of[factor] for factor in design.variables.categories)
         self._levels = {level: levels for levels in categories for level in levels}
         self._labels = {
@@ -114,9 +114,9 @@ class Coefficients:
             for at in range(0 if center else power, power + 1)
         ]
 
-    def _describe(self, name: str, recipe: list[Power], uses: Counter[Variable]) -> Coefficient:
+    def _describe(self, name: str, recipe: list[Power], uses: Counter[Variable]) -> Parameter:
         if not recipe:
-            return Coefficient(INTERCEPT)
+            return Parameter(INTERCEPT)
         (variable, _, power), *others = recipe
         first, *rest = self._levels.get(variable, [variable])
         steps = (p.variable in self._labels or p.variable.has_two_values() for p in recipe)
@@ -127,17 +127,17 @@ class Coefficients:
             or uses[first] != max(len(rest), 1)
             or variable in self._parts_of_many
         ):
-            return Coefficient(name, kind)
+            return Parameter(name, kind)
         contrast = "where {} is {} than where it is {}".format
         if rest:
             case = contrast(*self._labels[variable], self._labels[first][1])
-            return Coefficient(name, kind, first.name, case=case)
+            return Parameter(name, kind, first.name, case=case)
         if kind == "level" and variable.high - variable.low == variable.day == 1:
             ends = map(words.stated, (variable.high, variable.low))
-            return Coefficient(name, kind, case=contrast(name, *ends))
+            return Parameter(name, kind, case=contrast(name, *ends))
         unit = "day" if variable.day != 1 else ""
         case = f"for each rise of 1{unit and ' '}{unit} in {name}"
-        return Coefficient(name, "slope", unit=unit, case=case)
+        return Parameter(name, "slope", unit=unit, case=case)
 
 
 def _column(factor: Factor) -> str:

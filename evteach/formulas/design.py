@@ -29,7 +29,7 @@ ROWS_AT_ONCE = 2**12
 
 
 @dataclass(frozen=True)
-class Columns:
+class ModelColumns:
     """One model: the `names` of its columns by their places in the matrix, and their basis.
 
     `response` is less the `offset`, centered and scaled, and has a place in the matrix too.
@@ -45,7 +45,7 @@ class Columns:
     twin: int | None = None
     """An earlier model that is the same on these data."""
 
-    def within(self, larger: "Columns") -> bool:
+    def within(self, larger: "ModelColumns") -> bool:
         """Whether the offsets agree, and the larger model's columns can make each of these."""
         others = (place for place in reversed([*self.names]) if place not in larger.names)
         return self.response.variable is larger.response.variable and all(
@@ -74,13 +74,13 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Design:
+class JointDesign:
     """Models on one table. Their bases start with `shared` vectors that are the same in all."""
 
     variables: Variables
     response: Response
     matrix: Matrix
-    models: list[Columns]
+    models: list[ModelColumns]
     shared: int
 
     @property
@@ -113,7 +113,7 @@ def read_model(model: object, name: str, table: Table, frequency: str | None = N
     raise InputError(f"{name} must be {rule}; got {reprlib.repr(model)}.")
 
 
-def design_for(table: Table, stated: Sequence[Stated], counts: Places | None = None) -> Design:
+def design_for(table: Table, stated: Sequence[Stated], counts: Places | None = None) -> JointDesign:
     """The models' columns. Each row of the table stands for as many as its `counts` say."""
     models = [each.model for each in stated]
     if len({(model.response, model.failures, model.success) for model in models}) > 1:
@@ -133,7 +133,9 @@ def design_for(table: Table, stated: Sequence[Stated], counts: Places | None = N
     return _orthonormalize(variables, Response.of(models[0], variables), stated)
 
 
-def _orthonormalize(variables: Variables, response: Response, stated: Sequence[Stated]) -> Design:
+def _orthonormalize(
+    variables: Variables, response: Response, stated: Sequence[Stated]
+) -> JointDesign:
     columns, constant = zip(*(recipes(each.model, variables) for each in stated), strict=True)
     kinds = [(kind, frozenset(model.offsets), bool(model.groups)) for _, model, kind in stated]
     _refuse_repeats(stated, [*zip(map(frozenset, columns), kinds, strict=True)])
@@ -153,18 +155,20 @@ def _orthonormalize(variables: Variables, response: Response, stated: Sequence[S
     rounding = matrix.rounding(np.linalg.norm(short, axis=1), variables.n)
     common = [matrix.place[r] for r in columns[0] if all(r in own for own in columns)]
     shared = Basis.empty(short, rounding).extend(common)
-    found: list[Columns] = []
+    found: list[ModelColumns] = []
     for (label, model, _), own, kind, y in zip(stated, columns, kinds, responses, strict=True):
         names = {matrix.place[recipe]: name for recipe, name in own.items()}
         basis = shared.extend(place for place in names if place not in common)
         if basis.rank >= variables.n and not model.failures:
             raise variables.too_few(label, len(own) + 1)
-        new = Columns(label, model, names, offsets[kind[1]], y, matrix.place[frozenset([y])], basis)
+        new = ModelColumns(
+            label, model, names, offsets[kind[1]], y, matrix.place[frozenset([y])], basis
+        )
         alike = (
             at for at, old in enumerate(found) if (kinds[at], old.basis.rank) == (kind, basis.rank)
         )
         found.append(replace(new, twin=next((at for at in alike if new.within(found[at])), None)))
-    return Design(variables, response, matrix, found, shared.rank)
+    return JointDesign(variables, response, matrix, found, shared.rank)
 
 
 def _refuse_repeats(stated: Sequence[Stated], keys: Sequence[object]) -> None:
@@ -182,7 +186,7 @@ def _total(variables: Variables, offsets: Collection[Factor]) -> Array | None:
     return np.sum(parts, axis=0) if parts else None
 
 
-def _twin_notes(models: list[Columns]) -> list[str]:
+def _twin_notes(models: list[ModelColumns]) -> list[str]:
     return [
         f"{models[model.twin].label} and {model.label} are the same model on these data: each can"
         " be rewritten as the other."
@@ -191,7 +195,7 @@ def _twin_notes(models: list[Columns]) -> list[str]:
     ]
 
 
-def _redundancy_notes(fitted: list[Columns]) -> list[str]:
+def _redundancy_notes(fitted: list[ModelColumns]) -> list[str]:
     return [
         f"Redundant in {model.label}, and not counted as parameters:"
         f" {words.listed(model.names[place] for place in model.basis.redundant)}."

@@ -36,14 +36,14 @@ def sides(formula: str) -> tuple[str, str]:
 
 def tree(text: str) -> Node:
     """The tree of `text`, or a `SyntaxError` whose message is what could not be placed."""
-    reader = _Reader(text)
+    reader = _Parser(text)
     node = reader.read(0)
     if reader.next:
         raise SyntaxError(reader.next)
     return node
 
 
-class _Reader:
+class _Parser:
     """Reads by precedence climbing."""
 
     def __init__(self, text: str) -> None:

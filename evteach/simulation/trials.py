@@ -8,7 +8,7 @@ import numpy as np
 
 from evteach.evidence import intervals
 from evteach.evidence.bootstrap import Inner, Resamples
-from evteach.evidence.families.normal import Normal
+from evteach.evidence.families.normal import NormalModels
 from evteach.evidence.settings import Settings
 from evteach.numerics.arrays import Array, blocks
 from evteach.simulation.contrasts import Contrast, fewest_rows, shared_models
@@ -76,7 +76,7 @@ class Plan:
         resamples: dict[int, list[Resamples]] = {stream: [] for stream in self._bootstraps}
         for dataset in range(datasets.start, datasets.stop):
             columns = self.process.draw(1, n, self._rng(n, dataset, _DATA), factor)[0]
-            family = Normal.over(columns[used], models)
+            family = NormalModels.over(columns[used], models)
             for stream, settings in self._bootstraps.items():
                 rng = self._rng(n, dataset, stream)
                 resamples[stream].append(finish(settings.resample(family, pairs, rng)))

@@ -16,7 +16,7 @@ from evteach.evidence import intervals
 from evteach.evidence.families import normal, summed
 from evteach.evidence.families.family import Family, Scores
 from evteach.evidence.families.least_squares import sic_from_grams
-from evteach.evidence.families.normal import Normal
+from evteach.evidence.families.normal import NormalModels
 from evteach.evidence.resampling import Resampler
 from evteach.formulas.codes import code_columns
 
@@ -50,7 +50,7 @@ def gather(draws, size, n):
 def drawn(monkeypatch):
     """Records the counts that the bootstraps draw, and the rows of the outer resamples."""
     record = {"counts": [], "outer": []}
-    draw, resample_each = Resampler.draw, Normal.resample_each
+    draw, resample_each = Resampler.draw, NormalModels.resample_each
 
     def recording_draw(self, size, most_rows):
         draws = [
@@ -65,7 +65,7 @@ def drawn(monkeypatch):
         return resample_each(self, outer, resampler, size)
 
     monkeypatch.setattr(Resampler, "draw", recording_draw)
-    monkeypatch.setattr(Normal, "resample_each", recording_rows)
+    monkeypatch.setattr(NormalModels, "resample_each", recording_rows)
     return record
 
 
@@ -178,7 +178,7 @@ def test_a_family_needs_only_to_score_counts():
     for run, sizes in (module.bootstrap, [40]), (module.double_bootstrap, [6, 9]):
         slow, fast = (
             run(family, [(0, 1)], *sizes, np.random.default_rng(1))
-            for family in (OneFitAtATime(), Normal.over(columns, models))
+            for family in (OneFitAtATime(), NormalModels.over(columns, models))
         )
         np.testing.assert_allclose(slow.replicates, fast.replicates)
         assert slow.observed == pytest.approx(fast.observed)
@@ -297,7 +297,7 @@ def test_a_wild_value_does_not_spoil_the_resamples_without_it(drawn):
 
 def test_contrasts_share_their_resamples():
     models = [code_columns(code) for code in ("UVWXYQ", "__WXYQ", "___X__")]
-    shared = Normal.over(columns_of(ev.Process().columns(50, rng=1)), models)
+    shared = NormalModels.over(columns_of(ev.Process().columns(50, rng=1)), models)
     found = module.bootstrap(shared, [(0, 1), (1, 2), (0, 2)], 50, np.random.default_rng(1))
     np.testing.assert_allclose(found.replicates[0] + found.replicates[1], found.replicates[2])
 

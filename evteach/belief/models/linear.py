@@ -16,7 +16,7 @@ from evteach.data.cells import quoted
 from evteach.data.table import name_key, some
 from evteach.errors import InputError
 from evteach.formulas.coefficients import Coefficients
-from evteach.formulas.design import Design, design_for, read_model
+from evteach.formulas.design import JointDesign, design_for, read_model
 from evteach.formulas.regression import Regression, sources, unlagged
 from evteach.frequencies import Frequency, checked_counts, checked_frequency, refuse_unstated
 from evteach.numerics.arrays import Array, Counts
@@ -26,7 +26,7 @@ from evteach.numerics.arrays import Array, Counts
 class LeastSquares:
     """The `estimate` is the sum of `loadings` times the responses' projections on the basis."""
 
-    design: Design
+    design: JointDesign
     name: str
     estimate: float
     sum_of_squares: float
@@ -75,7 +75,7 @@ class LeastSquares:
         return Examined(misfit, (residuals,), (y if in_order else np.sort(y),), plain)
 
 
-def _design(table: Table, formula: object, frequency: Frequency) -> Design:
+def _design(table: Table, formula: object, frequency: Frequency) -> JointDesign:
     counts, column = None, checked_frequency(frequency)
     if column is not None:
         column = table.usable(column)

@@ -9,7 +9,7 @@ from evteach.errors import InputError
 from evteach.evidence.families.fitter import Fitter, Separately
 from evteach.evidence.families.normal_groups import NormalGroups
 from evteach.evidence.families.normal_regression import NormalRegression
-from evteach.formulas.design import Columns, Design
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.formulas.limits import MAX_CELLS
 from evteach.naming import called, choice
 from evteach.numerics.arrays import Array, Flags, same_within
@@ -49,13 +49,13 @@ def checked_families(family: FamilyChoice, count: int) -> list[str] | None:
     return names
 
 
-def usual_family(design: Design) -> str:
+def usual_family(design: JointDesign) -> str:
     """Binomial for two values, or for successes and failures; and otherwise normal."""
     response = design.response
     return "normal" if response.success is None and response.failures is None else "binomial"
 
 
-def family_for(design: Design, families: Sequence[str]) -> Regressions:
+def family_for(design: JointDesign, families: Sequence[str]) -> Regressions:
     """The design's models, fitted as the families say."""
     response, variables = design.response, design.variables
     if families[0] != "binomial" and (
@@ -81,21 +81,23 @@ def family_for(design: Design, families: Sequence[str]) -> Regressions:
     return family
 
 
-def _fitter(design: Design, model: Columns, family: str) -> Fitter:
+def _fitter(design: JointDesign, model: ModelColumns, family: str) -> Fitter:
     if family == "normal":
         _check_groups(design, model, design.response.variable.at(slice(0, design.variables.n)))
         return NormalGroups(design, model)
     from evteach.evidence.families import glm, glm_groups, negative_binomial, outcomes
 
     y, trials = _binomial(design) if family == "binomial" else _counts(design, family)
-    found = (outcomes.Binomial if family == "binomial" else outcomes.Poisson)(y, trials)
+    found = (outcomes.BinomialOutcomes if family == "binomial" else outcomes.PoissonOutcomes)(
+        y, trials
+    )
     if family == "negative_binomial":
         if model.model.groups:
             raise InputError(
                 "A random intercept is for normal, binomial and Poisson models, not for negative"
                 f" binomial ones. Use {choice('family', 'poisson')}, or leave out the groups."
             )
-        return negative_binomial.NegativeBinomial(design, model, found)
+        return negative_binomial.Overdispersed(design, model, found)
     if family == "binomial" and ((y == 0) | (y == trials)).all():
         _check_groups(design, model, y > 0)
     return (glm_groups.GeneralizedGroups if model.model.groups else glm.Generalized)(
@@ -103,7 +105,7 @@ def _fitter(design: Design, model: Columns, family: str) -> Fitter:
     )
 
 
-def _binomial(design: Design) -> tuple[Array, Array]:
+def _binomial(design: JointDesign) -> tuple[Array, Array]:
     response, n = design.response, design.variables.n
     y = response.variable.at(slice(0, n))
     if response.failures is None:
@@ -127,14 +129,14 @@ def _binomial(design: Design) -> tuple[Array, Array]:
     return y, y + failures
 
 
-def _counts(design: Design, family: str) -> tuple[Array, Array]:
+def _counts(design: JointDesign, family: str) -> tuple[Array, Array]:
     y = design.response.variable.at(slice(0, design.variables.n))
     return _whole(design, y, f"{FAMILIES[family]} counts in {design.response.name}"), np.ones(
         len(y)
     )
 
 
-def _whole(design: Design, values: Array, what: str) -> Array:
+def _whole(design: JointDesign, values: Array, what: str) -> Array:
     whole = np.round(values.astype(float))
     if (bad := (abs(values - whole) > 1e-8) | (whole < 0) | (whole > _MOST_COUNTED)).any():
         raise InputError(
@@ -144,7 +146,7 @@ def _whole(design: Design, values: Array, what: str) -> Array:
     return whole
 
 
-def _check_groups(design: Design, model: Columns, y: Array | Flags) -> None:
+def _check_groups(design: JointDesign, model: ModelColumns, y: Array | Flags) -> None:
     """Refuse a random intercept where nothing varies within a group, for it to be set against."""
     groups, name = design.variables.groups, ":".join(model.model.groups)
     if groups is None or not name:

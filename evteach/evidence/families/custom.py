@@ -10,9 +10,9 @@ import numpy as np
 
 from evteach.errors import InputError
 from evteach.evidence.families.family import Family, Scores
-from evteach.evidence.families.foreign import Answer, check_comparable, read, refit, told_apart
+from evteach.evidence.families.foreign import Likelihood, check_comparable, read, refit, told_apart
 from evteach.evidence.resampling import Resampler
-from evteach.formulas.coefficients import Coefficient
+from evteach.formulas.coefficients import Parameter
 from evteach.formulas.selection import Places
 from evteach.numerics.arrays import Array
 from evteach.steps import Steps
@@ -21,7 +21,7 @@ from evteach.workers import Workers, spread
 if TYPE_CHECKING:
     import pandas as pd
 
-Fit = Callable[[Places, Places], Any]
+Refit = Callable[[Places, Places], Any]
 """It takes the rows that were drawn, and which copy of its group each is in."""
 Refits = tuple[int, list[list[float]]]
 """A resample's number of rows, and for each model its log likelihood and then its estimates."""
@@ -48,7 +48,7 @@ class Custom(Family):
         groups = rows.groupby(self.group, observed=True).indices if self.group is not None else {}
         self.group_names, self.units = [*map(str, groups)], len(groups) or self.n
         self.k = [answer.k for answer in answers]
-        self.parameters = [[Coefficient(name) for name in a.estimates] for a in answers]
+        self.parameters = [[Parameter(name) for name in a.estimates] for a in answers]
         fits = [_fit_for(model, rows, self.group) for model in models.values()]
         members = [np.asarray(own) for own in groups.values()]
         self._job = partial(_fit_all, fits, [[*a.estimates] for a in answers], members)
@@ -98,7 +98,7 @@ class Custom(Family):
                 )
 
 
-def _fit_for(model: Any, table: "pd.DataFrame", group: Any = None) -> Fit:
+def _fit_for(model: Any, table: "pd.DataFrame", group: Any = None) -> Refit:
     return partial(_call, model, table, group) if callable(model) else partial(refit, model)
 
 
@@ -109,7 +109,7 @@ def _call(function: Any, table: "pd.DataFrame", group: Any, rows: Places, copy: 
     return function(drawn)
 
 
-def _first_answer(label: str, model: Any, table: "pd.DataFrame") -> Answer:
+def _first_answer(label: str, model: Any, table: "pd.DataFrame") -> Likelihood:
     """The fit to the data themselves. A result must be one that a refit can repeat."""
     rows = np.arange(len(table))
     try:
@@ -137,7 +137,7 @@ def _group_column(table: "pd.DataFrame", models: Sequence[Any]) -> Any:
 
 
 def _fit_all(
-    fits: list[Fit], names: list[list[str]], members: list[Places], task: tuple[Any, int | None]
+    fits: list[Refit], names: list[list[str]], members: list[Places], task: tuple[Any, int | None]
 ) -> Refits:
     """Fit some units, or with a seed a resample of them. Groups have rows as their `members`."""
     units, seed = task
@@ -160,7 +160,7 @@ def _fit_all(
     return len(rows), found
 
 
-def _answer(fit: Fit, rows: Places, copy: Places) -> Answer:
+def _answer(fit: Refit, rows: Places, copy: Places) -> Likelihood:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         given = fit(rows, copy)

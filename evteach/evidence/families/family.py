@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evteach.evidence.resampling import Resampler, tally
-from evteach.formulas.coefficients import Coefficient
+from evteach.formulas.coefficients import Parameter
 from evteach.numerics.arrays import ROOM, Array, Flags
 from evteach.steps import Steps
 
@@ -50,7 +50,7 @@ class Family(ABC):
     n: int
     units: int
     k: Sequence[float]
-    parameters: Sequence[Sequence[Coefficient]] = ()
+    parameters: Sequence[Sequence[Parameter]] = ()
 
     @abstractmethod
     def score(self, counts: Array) -> Scores:

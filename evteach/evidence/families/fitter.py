@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evteach.evidence.families.family import Family, RowFits, Scores
-from evteach.formulas.coefficients import Coefficient, Coefficients
-from evteach.formulas.design import Columns, Design
+from evteach.formulas.coefficients import Coefficients, Parameter
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.numerics.arrays import ROOM, Array, Flags
 from evteach.workers import one_thread
 
 
-class Fit(NamedTuple):
+class ModelScores(NamedTuple):
     """One model's part of the `Scores`. A log likelihood is NaN where the fit did not converge."""
 
     log_likelihood: Array
@@ -29,7 +29,7 @@ class Fitter(ABC):
     pace = 2**19
     """Rows times resamples that are worth fitting at a time."""
 
-    def __init__(self, design: Design, model: Columns) -> None:
+    def __init__(self, design: JointDesign, model: ModelColumns) -> None:
         n = design.variables.n
         self.model, self.units, self.k = model, design.variables.units, model.basis.rank
         self.x = model.basis.weights * n**0.5 @ design.matrix.at(slice(0, n))
@@ -37,7 +37,7 @@ class Fitter(ABC):
         self.coefficients = Coefficients(design, model)
 
     @abstractmethod
-    def fit(self, counts: Array) -> Fit:
+    def fit(self, counts: Array) -> ModelScores:
         """The fits to resamples, given how often each unit is drawn (resamples, units)."""
 
     @abstractmethod
@@ -48,12 +48,12 @@ class Fitter(ABC):
 class Separately(Family):
     """A fitter for each model of a design. A resample's n is its own number of rows."""
 
-    def __init__(self, design: Design, fitters: Sequence[Fitter]) -> None:
+    def __init__(self, design: JointDesign, fitters: Sequence[Fitter]) -> None:
         self.design, self.fitters, groups = design, fitters, design.variables.groups
         self.n, self.units = design.variables.n, design.variables.units
         self.k = [each.k + len(each.extra_names) for each in fitters]
         self.parameters = [
-            [*each.coefficients.list, *(Coefficient(name, name) for name in each.extra_names)]
+            [*each.coefficients.list, *(Parameter(name, name) for name in each.extra_names)]
             for each in fitters
         ]
         self._sizes = np.ones(self.n) if groups is None else np.bincount(groups).astype(float)

@@ -19,7 +19,7 @@ _OF_CATEGORIES = {"OrderedModel", "MultinomialModel"}
 _MOST_STEPS = 500
 
 
-class Answer(NamedTuple):
+class Likelihood(NamedTuple):
     """What a fit gave. A statsmodels result also has `estimates` by name, and its `model`."""
 
     log_likelihood: float
@@ -28,13 +28,13 @@ class Answer(NamedTuple):
     model: Any = None
 
 
-def read(given: Any, n: int) -> Answer:
+def read(given: Any, n: int) -> Likelihood:
     """What a function of n rows returned."""
     if not hasattr(given, "llf"):
         if np.shape(given) != (2,):
             rule = "return (log likelihood, k) or a statsmodels result"
             raise InputError(f"it must {rule}; got {reprlib.repr(given)}")
-        return Answer(float(given[0]), float(given[1]))
+        return Likelihood(float(given[0]), float(given[1]))
     model, report = given.model, getattr(given, "mle_retvals", None) or {}
     if "TimeSeriesModel" in _classes(model):
         raise InputError("resampling would break up its series. Use lag(y) in a formula")
@@ -53,7 +53,7 @@ def read(given: Any, n: int) -> Answer:
     k = len(values) + bool(_classes(model) & _DENSITIES)
     if model.exog is not None:
         k += np.linalg.matrix_rank(model.exog) - model.exog.shape[1]
-    return Answer(float(given.llf), k, estimates, model)
+    return Likelihood(float(given.llf), k, estimates, model)
 
 
 def check_comparable(models: Mapping[str, Any]) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evteach.evidence.families.family import RowFits
-from evteach.evidence.families.fitter import Fit, Fitter
+from evteach.evidence.families.fitter import Fitter, ModelScores
 from evteach.evidence.families.outcomes import Outcomes
-from evteach.formulas.design import Columns, Design
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.numerics.arrays import ROOM, Array, blocks
 from evteach.numerics.newton import Factored, Local, Maximum, maximize
 
@@ -21,7 +21,7 @@ _CERTAIN = 1e-4  # a row fitted with less variance than this is fitted perfectly
 class Generalized(Fitter):
     """One generalized linear model. Its parameters start with the slopes of orthonormal columns."""
 
-    def __init__(self, design: Design, model: Columns, outcomes: Outcomes) -> None:
+    def __init__(self, design: JointDesign, model: ModelColumns, outcomes: Outcomes) -> None:
         super().__init__(design, model)
         self.outcomes, self.groups = outcomes, design.variables.groups
         self.reach = float(np.linalg.norm(self.x, axis=0).max()) + 1
@@ -31,7 +31,7 @@ class Generalized(Fitter):
         self._square = np.zeros((p, p), dtype=np.intp)
         self._square[self._upper] = self._square.T[self._upper] = np.arange(len(self._upper[0]))
 
-    def fit(self, counts: Array) -> Fit:
+    def fit(self, counts: Array) -> ModelScores:
         found = self.climb(counts, self.best)
         counts, slopes = self.by_row(counts), found.place[: len(self.x)]
         estimates, reduced = self.coefficients.of(slopes), np.zeros(len(counts), dtype=bool)
@@ -49,7 +49,7 @@ class Generalized(Fitter):
             own[self.coefficients.moved(unknown.null_direction())] = np.nan
             estimates[:, loose], reduced[loose] = own, unknown.is_singular
         log_likelihood = found.value + counts @ self.outcomes.constant
-        return Fit(log_likelihood, reduced, np.vstack([estimates, *self.extras(found)]))
+        return ModelScores(log_likelihood, reduced, np.vstack([estimates, *self.extras(found)]))
 
     def extras(self, found: Maximum) -> list[Array]:
         """The estimates of any parameters beyond the slopes."""

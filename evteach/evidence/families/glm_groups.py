@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from evteach.evidence.families.glm import TILE, Generalized
 from evteach.evidence.families.outcomes import Outcomes
-from evteach.formulas.design import Columns, Design
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.numerics.arrays import Array, blocks
 from evteach.numerics.newton import Local, Maximum, maximize
 
@@ -24,7 +24,7 @@ _STEPS = 30  # with one rule
 _LEAST = 0.1  # the σ that a search starts from: the likelihood is always level at 0
 
 
-class Groups(NamedTuple):
+class GroupRows(NamedTuple):
     """Groups of about one size, as (groups, rows, ...). Rows with no trials make up the length."""
 
     x: Array
@@ -39,7 +39,7 @@ class GeneralizedGroups(Generalized):
     extra_names = ("sd",)
     pace = 2**13
 
-    def __init__(self, design: Design, model: Columns, outcomes: Outcomes) -> None:
+    def __init__(self, design: JointDesign, model: ModelColumns, outcomes: Outcomes) -> None:
         super().__init__(design, model, outcomes)
         self._enough = 0, 0.0  # while the data themselves are fitted
         self._enough = self._first_rule()
@@ -96,7 +96,7 @@ class GeneralizedGroups(Generalized):
         return super().link() + shifts[self.groups]
 
     @cached_property
-    def _by_size(self) -> list[tuple[NDArray[np.intp], Groups]]:
+    def _by_size(self) -> list[tuple[NDArray[np.intp], GroupRows]]:
         codes = np.asarray(self.groups)
         order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
         starts, classes = sizes.cumsum() - sizes, np.ceil(np.log(sizes) / np.log(1.3))
@@ -106,7 +106,7 @@ class GeneralizedGroups(Generalized):
             real = places < sizes[numbers, None]
             rows = order[starts[numbers, None] + places * real]
             y, trials = self.outcomes.y[rows] * real, self.outcomes.trials[rows] * real
-            found.append((numbers, Groups(self.x.T[rows], y, trials, self.offset[rows])))
+            found.append((numbers, GroupRows(self.x.T[rows], y, trials, self.offset[rows])))
         return found
 
     def _local(self, counts: Array, nodes: int, place: Array, some: NDArray[np.intp]) -> Local:
@@ -117,13 +117,15 @@ class GeneralizedGroups(Generalized):
             resamples, drawn = np.nonzero(counts[:, numbers])
             for part in blocks(len(drawn), 2 * TILE // (groups.y.shape[1] * max(nodes, p) + p * p)):
                 whose, which = resamples[part], drawn[part]
-                terms = self._integrate(Groups(*(a[which] for a in groups)), place.T[whose], nodes)
+                terms = self._integrate(
+                    GroupRows(*(a[which] for a in groups)), place.T[whose], nodes
+                )
                 firsts = np.flatnonzero(np.diff(whose, prepend=-1))
                 terms *= counts[whose, numbers[which], None]
                 totals[whose[firsts]] += np.add.reduceat(terms, firsts)
         return Local(totals.T[0], totals.T[1 : 1 + p], totals.T[1 + p :].reshape(p, p, size))
 
-    def _integrate(self, groups: Groups, place: Array, nodes: int) -> Array:
+    def _integrate(self, groups: GroupRows, place: Array, nodes: int) -> Array:
         """For each group at its own `place`: log likelihood, gradient and information in a row."""
         x, y, trials = groups.x, groups.y[:, None], groups.trials[:, None]
         link, sigma = (x @ place[:, :-1, None])[..., 0] + groups.offset, place[:, -1:]
@@ -152,7 +154,7 @@ class GeneralizedGroups(Generalized):
         value = top + np.log(total * spread)
         return np.hstack([value, gradient[:, 0], information.reshape(len(x), -1)])
 
-    def _modes(self, groups: Groups, link: Array, sigma: Array) -> tuple[Array, Array]:
+    def _modes(self, groups: GroupRows, link: Array, sigma: Array) -> tuple[Array, Array]:
         """Each group's most likely u, and its spread. Newton's steps are kept within a bracket."""
         u, total = np.zeros((len(link), 1)), groups.y.sum(axis=1, keepdims=True)
         low, high, limit = u - np.inf, u + np.inf, 2 / (abs(sigma) + 1e-9)

@@ -12,7 +12,7 @@ _MOST = 300  # a link beyond which exp could overflow, and ln(1 + odds) is a str
 _LEAST = 0.05  # the extra variance that a search starts from, as a share of the Poisson's
 
 
-class NegativeBinomial(Generalized):
+class Overdispersed(Generalized):
     """Its last parameter is ln(1 / θ). On counts no more scattered than Poisson's it has no end."""
 
     extra_names = ("theta",)

@@ -14,7 +14,7 @@ from evteach.numerics.arrays import ROOM, Array, Rows, blocks
 _CACHE = 2**16  # sums in a batch that still stay in the processor's cache
 
 
-class Normal(Summed):
+class NormalModels(Summed):
     """Models over columns of about unit size, which ``columns(rows)`` makes as (columns, rows).
 
     `log_units` holds, for each model, the log of what its response was divided by.
@@ -37,7 +37,7 @@ class Normal(Summed):
         self._is_small = n * self.width <= ROOM  # so that the terms of all rows can be kept
 
     @classmethod
-    def over(cls, columns: Array, models: Sequence[Columns]) -> "Normal":
+    def over(cls, columns: Array, models: Sequence[Columns]) -> "NormalModels":
         """Models over an array (columns, rows)."""
         return cls(columns.shape[1], lambda rows: columns[:, rows], models)
 

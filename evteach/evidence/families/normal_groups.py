@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evteach.evidence.families.family import RowFits
-from evteach.evidence.families.fitter import Fit, Fitter
-from evteach.formulas.design import Columns, Design
+from evteach.evidence.families.fitter import Fitter, ModelScores
+from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.numerics.arrays import Array
 from evteach.numerics.newton import Factored, Local, maximize
 
@@ -35,7 +35,7 @@ class Given(NamedTuple):
 class NormalGroups(Fitter):
     """It fits the residuals of plain least squares, and searches over s: t m̄ = sinh²(s)."""
 
-    def __init__(self, design: Design, model: Columns) -> None:
+    def __init__(self, design: JointDesign, model: ModelColumns) -> None:
         super().__init__(design, model)
         self.groups = groups = np.asarray(design.variables.groups)
         self.extra_names = ("sd",) if model.model.group else ()
@@ -51,7 +51,7 @@ class NormalGroups(Fitter):
         self.within = np.array([np.bincount(groups, a * b) for a in about for b in about])
         self.between = (self.means[:, None] * self.means).reshape(self.within.shape)
 
-    def fit(self, counts: Array) -> Fit:
+    def fit(self, counts: Array) -> ModelScores:
         counts = np.ascontiguousarray(counts.T)
         within, t = self.within @ counts, np.zeros(counts.shape[1])
         plain = self._given(t, counts, within)
@@ -68,7 +68,7 @@ class NormalGroups(Fitter):
             estimates[self.coefficients.moved(plain.gram.null_direction())] = np.nan
         unit = self.unit * response.scale
         extras = [unit * np.sqrt(t * rss / n)] if self.extra_names else []
-        return Fit(value - n * np.log(unit), reduced, np.vstack([estimates, *extras]))
+        return ModelScores(value - n * np.log(unit), reduced, np.vstack([estimates, *extras]))
 
     def row_fits(self) -> RowFits:
         everyone, t, slopes = np.ones((self.units, 1)), np.zeros(1), np.zeros((len(self.x), 1))

@@ -7,28 +7,27 @@ import numpy as np
 
 from evteach.evidence.families.family import RowFits, Scores
 from evteach.evidence.families.least_squares import Columns, Eliminated, schwarz
-from evteach.evidence.families.normal import Normal
+from evteach.evidence.families.normal import NormalModels
 from evteach.formulas.coefficients import Coefficients
-from evteach.formulas.design import ROWS_AT_ONCE, Design
-from evteach.formulas.design import Columns as Model
+from evteach.formulas.design import ROWS_AT_ONCE, JointDesign, ModelColumns
 from evteach.formulas.matrix import Power
 from evteach.numerics.arrays import Array, blocks
 
 
-class NormalRegression(Normal):
+class NormalRegression(NormalModels):
     """The models of a design. A resample's fit is that to the data, and a fit to residuals on top.
 
     Each model is fitted to its own residuals, unless the smaller of a nested pair can lend its own
     to both. That spares a column, and a fifth of the work.
     """
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: JointDesign) -> None:
         self.design, n, lender = design, design.variables.n, _lender(design)
         weights, models = _lent_columns(design, lender) if lender else _own_columns(design)
         fitted = [lender or _original(design, model) for model in design.models]
         mixing, units = weights * n**0.5, np.array([each.log_unit(n) for each in fitted])
         super().__init__(n, lambda rows: mixing @ design.matrix.at(rows), models, units)
-        self._fits = [*map(partial(_Fit.of, design), design.models, fitted)]
+        self._fits = [*map(partial(_Solution.of, design), design.models, fitted)]
         self.parameters = [fit.coefficients.list for fit in self._fits]
 
     @cached_property
@@ -72,7 +71,7 @@ class NormalRegression(Normal):
         return self.design.models[smaller].within(self.design.models[larger])
 
 
-class _Fit(NamedTuple):
+class _Solution(NamedTuple):
     """A model's `slopes` on the data. The residuals that it is fitted to have this `unit`, and on
     the data it has the slopes `start` on them and leaves the share `left`."""
 
@@ -84,7 +83,7 @@ class _Fit(NamedTuple):
     left: float
 
     @classmethod
-    def of(cls, design: Design, model: Model, fitted: Model) -> "_Fit":
+    def of(cls, design: JointDesign, model: ModelColumns, fitted: ModelColumns) -> "_Solution":
         n, residuals = design.variables.n, fitted.with_residual
         start = model.basis.vectors @ residuals.vectors[-1:].T
         left = (_original(design, model).with_residual.last_length / residuals.last_length) ** 2
@@ -95,11 +94,11 @@ class _Fit(NamedTuple):
         return self.coefficients.of(self.slopes + self.unit * change, self.response)
 
 
-def _original(design: Design, model: Model) -> Model:
+def _original(design: JointDesign, model: ModelColumns) -> ModelColumns:
     return model if model.twin is None else design.models[model.twin]
 
 
-def _lender(design: Design) -> Model | None:
+def _lender(design: JointDesign) -> ModelColumns | None:
     """The smaller of a nested pair, unless the larger fits so well that this would cost digits."""
     small, *others = sorted(design.models, key=lambda model: model.basis.rank)
     if len(others) != 1 or not small.basis.rank == design.shared < others[0].basis.rank:
@@ -109,14 +108,14 @@ def _lender(design: Design) -> Model | None:
     return small if alike else None
 
 
-def _lent_columns(design: Design, lender: Model) -> tuple[Array, list[Columns]]:
+def _lent_columns(design: JointDesign, lender: ModelColumns) -> tuple[Array, list[Columns]]:
     """The larger model's columns, and the lender's residual."""
     basis = max((model.basis for model in design.models), key=lambda basis: basis.rank)
     models = [(*range(model.basis.rank), basis.rank) for model in design.models]
     return np.vstack([basis.weights, lender.with_residual.weights[-1]]), models
 
 
-def _own_columns(design: Design) -> tuple[Array, list[Columns]]:
+def _own_columns(design: JointDesign) -> tuple[Array, list[Columns]]:
     """The shared columns, then each model's own and its residual."""
     shared = design.shared
     weights = [design.models[0].basis.weights[:shared]]

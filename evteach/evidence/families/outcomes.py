@@ -40,7 +40,7 @@ class Outcomes(ABC):
         """Each row's η by itself, kept finite."""
 
 
-class Binomial(Outcomes):
+class BinomialOutcomes(Outcomes):
     """η is the log of the odds."""
 
     @staticmethod
@@ -67,7 +67,7 @@ class Binomial(Outcomes):
         return np.log((self.y + 0.5) / (self.trials - self.y + 0.5))
 
 
-class Poisson(Outcomes):
+class PoissonOutcomes(Outcomes):
     """η is the log of the mean."""
 
     @staticmethod
