@@ -193,7 +193,19 @@ class Assessment(Evidence[float]):
     @property
     def direction(self) -> str:
         """One of "in favor", "against" and "neither"."""
-        return direction(self.log_ratio)
+        return direction(self._lean)
+
+    @property
+    def phrase(self) -> str:
+        """The direction in words that take an object: evidence in favor of ..."""
+        return evidence_phrase(self._lean)
+
+    @property
+    def ratio_text(self) -> str:
+        """The ratio in words that bear out the direction."""
+        if direction(self.log_ratio) == self.direction:
+            return ratio_text(self.log_ratio)
+        return f"just {'over' if self._lean > 0 else 'under'} 1"
 
     @property
     def hypothesis(self) -> str:
@@ -217,15 +229,19 @@ class Assessment(Evidence[float]):
 
     def __str__(self) -> str:
         return (
-            f"The data are {evidence_phrase(self.log_ratio)} {self.hypothesis}"
-            f"{self.belief.model.assuming}: the ratio is {ratio_text(self.log_ratio)}. "
+            f"The data are {self.phrase} {self.hypothesis}"
+            f"{self.belief.model.assuming}: the ratio is {self.ratio_text}. "
             "The strength, the posterior probability of values "
             f"with no greater a ratio, is {words.probability(self.strength, 3)}."
         )
 
     def facts(self) -> dict[str, str]:
         return {
-            "Relative belief ratio": ratio_text(self.log_ratio),
+            "Relative belief ratio": self.ratio_text,
             "Evidence": self.direction,
             "Strength": words.probability(self.strength, 3),
         }
+
+    @cached_property
+    def _lean(self) -> float:
+        return self.belief.lean(self.value, self.delta)

@@ -49,6 +49,21 @@ class BeliefRatio:
         half = np.maximum(half, 4 * np.spacing(np.abs(value)))  # never lost in rounding
         return plain(self._log_ratio_between(value - half, value + half))
 
+    def lean(self, value: Any, delta: float | None) -> Any:
+        """A log with the sign of `log_ratio`, which is within `TIE` of 0 only for a real tie.
+
+        A cell that holds nearly all belief has a ratio of nearly 1 whatever the data. Its sign is
+        then read from the ratio of what lies outside.
+        """
+        logs = np.array(self.log_ratio(value, delta=delta))
+        if delta is None or is_discrete(self.prior) or not (close := abs(logs) < 1e-6).any():
+            return plain(logs)
+        center, (first, last) = self.model.values(value)[close], self.prior.support()
+        tails = stack(first, center + delta), stack(center - delta, last)
+        before, after = (np.logaddexp(*log_mass(d, *tails)) for d in (self.prior, self.posterior))
+        logs[close] += np.subtract(before, after, out=np.zeros_like(before), where=before > -np.inf)
+        return plain(logs)
+
     def strength(self, value: Any, *, delta: float | None = None) -> Any:
         """The posterior probability of the values with no greater a ratio.
 

@@ -149,13 +149,15 @@ def _still_to_try(result: SampleSize, ladder: Counts, batch: int, *, jumps: bool
     if result.met.all() and sizes[0] > ladder[0]:
         return ladder[ladder < sizes[0]][-1:]
     failed = sizes[~result.met].max(initial=sizes[0] - 1)
-    if sizes[-1] < min(ladder[-1], (4 if batch > 1 or jumps else 2) * failed + 30):
-        return ladder[ladder > sizes[-1]][: batch // 4 + 1]
+    met = sizes[sizes > failed].min(initial=ladder[-1] + 1)
+    if batch == 1 and failed + 1 < met <= ladder[-1]:
+        return np.array([_interpolate(result, failed, met)])
+    if sizes[-1] < (far := min(ladder[-1], (4 if batch > 1 or jumps else 2) * failed + 30)):
+        rungs = ladder[ladder > sizes[-1]][: batch // 4 + 1]
+        return rungs.clip(max=far) if batch == 1 and result.met[-1] else rungs
     if failed == ladder[-1]:
         return ladder[:0]
-    if (met := sizes[sizes > failed][0]) > failed + 1:
-        if batch == 1:
-            return np.array([_interpolate(result, failed, met)])
+    if met > failed + 1:
         count = min(batch, met - failed - 1, 300)
         return failed + (met - failed) * np.arange(1, count + 1) // (count + 1)
     if not result.model.discrete:
@@ -165,11 +167,11 @@ def _still_to_try(result: SampleSize, ladder: Counts, batch: int, *, jumps: bool
 
 
 def _interpolate(result: SampleSize, failed: int, met: int) -> int:
-    """Where a line in logs meets the targets, kept off the ends so that the gap shrinks."""
-    at = np.searchsorted(result.sizes, [failed, met])
-    excess = np.maximum(
-        result.against[at] / result.targets[0], result.in_favor[at] / result.targets[1]
-    )
-    over, under = np.log(np.maximum(excess, 1e-300))
-    share = np.clip(over / (over - under), 0.05, 0.95)
-    return int(np.clip(round(failed * (met / failed) ** share), failed + 1, met - 1))
+    """Where the targets are met, by a line through the logs of the two sizes that come nearest."""
+    excess = np.maximum(result.against / result.targets[0], result.in_favor / result.targets[1])
+    logs = np.log(np.maximum(excess, 1e-300))
+    nearest = np.abs(logs).argsort()[:2]
+    (first, second), (one, other) = result.sizes[nearest] ** 0.5, logs[nearest]
+    guess = (first + (second - first) * one / (one - other or np.nan)) ** 2
+    inside = failed - 1 < guess < met + 1
+    return int(np.clip(round(guess if inside else (failed * met) ** 0.5), failed + 1, met - 1))

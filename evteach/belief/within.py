@@ -17,7 +17,7 @@ def plausible_within(belief: BeliefRatio, single: Region, delta: float, value: f
     """
 
     def favored(values: Array) -> Flags:
-        return np.reshape(belief.log_ratio(values.ravel(), delta=delta), values.shape) > TIE
+        return np.reshape(belief.lean(values.ravel(), delta), values.shape) > TIE
 
     if isinstance(belief.prior, Tabulated):
         values = belief.prior.values

@@ -245,3 +245,29 @@ def test_a_sample_size_below_where_the_search_starts_is_found():
     before, at = (ev.estimation_bias(model, n=size, delta=0.4) for size in (n - 1, n))
     assert n < model.first_size / 4
     assert max(at.against, at.in_favor) <= 0.1 < max(before.against, before.in_favor)
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "direction"),
+    [
+        (ev.TwoProportions(100, 100, allocation=10), ([1] * 2000, [1] * 20_000), "in favor"),
+        (ev.NormalMean(0, 0.001, 1), [0.0] * 500, "in favor"),
+        (ev.NormalMean(0, 0.001, 1), [9.0] * 10, "against"),
+    ],
+)
+def test_a_cell_that_holds_nearly_all_belief_still_has_a_direction(model, data, direction):
+    belief = ev.infer(model, data)
+    found = belief.assess(0, delta=0.3)
+    assert abs(found.log_ratio) < 1e-9
+    assert found.direction == belief.event((-0.3, 0.3)).direction == direction
+    assert len(found.plausible) == 1 and (0 in found.plausible) == (direction == "in favor")
+    assert "the ratio is just" in str(found)
+
+
+@pytest.mark.parametrize("shapes", [(0.5, 0.5), (0.1, 3), (0.5, 5, 5, 0.5)])
+def test_the_worst_truth_is_found_under_priors_piled_at_an_end(shapes):
+    truths = np.r_[np.linspace(-1, 1, 41), -0.001, 0.001]
+    for value in -0.9, 0.02, 0.3:
+        bias = ev.hypothesis_bias(ev.TwoProportions(*shapes), value, n=10, delta=0.2)
+        rivals = bias.chance_in_favor(truths[abs(truths - value) >= 0.2])
+        assert rivals.max() <= bias.in_favor + 1e-6

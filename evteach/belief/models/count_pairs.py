@@ -66,12 +66,11 @@ class CountPairs:
     def rivals(self, delta: float) -> Array:
         """On each side, the truth at least `delta` away with the greatest such chance; and 0,
         where the chance may have a corner."""
-        one, two, sides = self.prior.first, self.prior.second, np.array([-1, 1])
+        sides = np.array([-1, 1])
         truths = (self.value + sides * delta).clip(-1, 1)
-        # Beyond every observed difference in favor the chance only falls, unless the level of the
-        # two proportions, which the prior ties to their difference, matters more.
-        piled = min(one.a, one.b, two.a, two.b) < 1
-        furthest = sides if piled or self.n < 10 else self._observed_range()
+        # Beyond every observed difference in favor the chance only falls, except in tiny groups,
+        # where the level of the two proportions, which the prior ties to that, can matter more.
+        furthest = sides if self.n < 10 else self._observed_range()
         if (wide := sides * (furthest - truths) > 0).any():
             chance = partial(self.chance, ties=True)
             points = truths[wide] + np.outer(_OUTWARD, (furthest - truths)[wide])
