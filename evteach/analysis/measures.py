@@ -1,7 +1,8 @@
 """Three measures of one hypothesis side by side, and why they disagree when they do."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from evteach.analysis.fixed_or_free import Difference, FixedOrFree, OneColumn
 from evteach.analysis.observations import Observations
 from evteach.analysis.rivals import rivals
 from evteach.belief import Assessment
-from evteach.belief.events import evidence_phrase, ratio_text
 from evteach.data import Table
 from evteach.evidence import Comparison
 from evteach.evidence.bootstrap import Resamples
@@ -25,7 +25,12 @@ ALPHA = 0.05
 
 
 def measure(
-    table: Table, seen: Observations, exact: Assessment, settings: Settings, seed: int
+    table: Table,
+    seen: Observations,
+    exact: Assessment,
+    settings: Settings,
+    seed: int,
+    independent: bool,
 ) -> Steps["Measures"]:
     """Set the usual test, and SIC's evidence for the value against any, beside relative belief."""
     model: Any = exact.belief.model
@@ -38,12 +43,14 @@ def measure(
         p_value = float(two_sided(distribution, observed))
         family = OneColumn(model, seen.values, exact.value)
     names = f"{model.quantity} = {words.stated(exact.value)}", f"any {model.quantity}"
-    sample = Sample({name: name for name in names}, family.n, seen.dropped, family.notes)
+    sample = Sample({name: name for name in names}, family.n, seen.dropped, ())
+    ends = family.exact_ends((1 - settings.confidence_level) / 2)
 
     def so_far(resamples: Resamples) -> Measures:
-        return Measures(test, p_value, Comparison(*names, sample, settings, resamples.of(0)), exact)
+        sic = _Widened(*names, sample, settings, resamples.of(0), exact_ends=ends)
+        return Measures(test, p_value, sic, exact)
 
-    in_doubt = float(np.ptp(family.observed)) >= settings.strong
+    in_doubt = not independent and float(np.ptp(family.observed)) >= settings.strong
     for done, resamples in settings.resample(family, [(0, 1)], np.random.default_rng(seed)):
         if in_doubt:
             if table.frame.shape[1] > 1:  # groups take a while: show all but the verdict first
@@ -51,6 +58,18 @@ def measure(
             found = rivals(table, seen, exact.value, settings.strong)
             sample, in_doubt = replace(sample, tried=found), False
         yield done, so_far(resamples)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class _Widened(Comparison):
+    """Resamples of a few events spread too little, so the interval also holds the `exact_ends`."""
+
+    exact_ends: list[float] = field(kw_only=True)
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        ends = [*super().interval, *self.exact_ends]
+        return float(min(ends)), float(max(ends))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -117,8 +136,7 @@ class Measures(Result):
         if (near := self.near) and near.direction != exact.direction:
             reasons.append(
                 f"Step 7 differs because it counts all values within δ: the data are "
-                f"{evidence_phrase(near.log_ratio)} those, with a ratio of "
-                f"{ratio_text(near.log_ratio)}."
+                f"{near.phrase} those, with a ratio of {near.ratio_text}."
             )
         return reasons
 
@@ -144,6 +162,5 @@ def p_text(probability: float) -> str:
     return words.probability(probability, apart_from=[ALPHA])
 
 
-def _with_strength(assessment: Assessment) -> str:
-    ratio, strength = ratio_text(assessment.log_ratio), p_text(assessment.strength)
-    return f"{ratio} ({assessment.direction}), strength {strength}"
+def _with_strength(found: Assessment) -> str:
+    return f"{found.ratio_text} ({found.direction}), strength {p_text(found.strength)}"

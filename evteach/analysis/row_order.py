@@ -1,22 +1,24 @@
 """The model check of a table's column, whose rows may have been arranged after they arose."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evteach import belief
+from evteach import belief, words
 from evteach.analysis.observations import Observations
-from evteach.belief.checks import goodness_of_fit
+from evteach.belief.checks.goodness_of_fit import serial_correlation
 from evteach.belief.checks.model_check import LEVEL
 from evteach.data import Table
 from evteach.data.cells import quoted
+from evteach.numerics.arrays import Array, Counts
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FEW_GROUPS = 4  # more may be sites or subjects that were sampled whole
+_SERIES = 10  # groups in a row, which are enough to show a series of their own
 
 
 def check_column(model: belief.BeliefModel, table: Table, seen: Observations) -> belief.ModelCheck:
@@ -34,32 +36,68 @@ def check_column(model: belief.BeliefModel, table: Table, seen: Observations) ->
             "that order, they are not independent."
         )
         return replace(check, probabilities=others, remark=remark)
-    if check.probabilities["order"] > LEVEL or not (keys := _sort_keys(table, seen)):
-        return check
-    name = min(keys, key=lambda name: len(keys[name]))
-    if len(keys[name]) >= _FEW_GROUPS:
+    return check if check.probabilities["order"] > LEVEL else _as_sorted(check, table, seen)
+
+
+def _as_sorted(check: belief.ModelCheck, table: Table, seen: Observations) -> belief.ModelCheck:
+    """The order is checked again within any groups that stand together."""
+    sides = ~seen.groups.in_first if seen.groups else np.zeros(len(seen.rows), bool)
+    places = sides.argsort(kind="stable")
+    others = table.frame.drop(columns=seen.column).iloc[seen.rows]
+    keys, levels = _sort_keys(others.iloc[places], sides[places].astype(np.int64))
+    by = words.listed(map(quoted, keys))
+    if keys:
+        unordered = {part: p for part, p in check.probabilities.items() if part != "order"}
+        check = replace(check, probabilities=unordered | _order(seen.values[places], levels))
+    if keys and check.probabilities.get("order", 1) > LEVEL:
         remark = (
-            f"The rows are in order of {quoted(name)}. If they were only sorted so, their order "
-            "says nothing. If they arose in that order, or in those groups, they are not "
-            "independent."
+            f"The rows are grouped by {by}, so their order was checked within each group. "
+            "The result is about these groups together, in the shares that they have here."
         )
+        if levels[-1][-1] >= _FEW_GROUPS * (levels[0][-1] + 1):
+            remark += " If the groups were sampled whole, compare models with a random intercept."
         return replace(check, remark=remark)
-    unordered = {part: p for part, p in check.probabilities.items() if part != "order"}
-    parts = np.split(np.arange(len(seen.values)), keys[name])
-    if seen.groups:
-        sides = seen.groups.in_first, ~seen.groups.in_first
-        parts = [part[side[part]] for part in parts for side in sides if side[part].any()]
-    order = goodness_of_fit.order_within(seen.values[part] for part in parts)
+    keys = keys or [name for name, column in others.items() if _is_sorted(column)][:1]
     remark = (
-        f"The rows are grouped by {quoted(name)}, so their order was checked within each group. "
-        "The result is about these groups together, in the shares that they have here."
+        f"The rows are in order of {words.listed(map(quoted, keys))}. If they were only sorted so, "
+        "their order says nothing. If they arose in that order, they are not independent."
     )
-    return replace(check, probabilities=unordered | order, remark=remark)
+    return replace(check, remark=remark) if keys else check
+
+
+def _sort_keys(frame: "pd.DataFrame", outermost: Counts) -> tuple[list, list[Counts]]:
+    """The columns by which the rows are grouped, each within the last, and every level's groups."""
+    codes = {name: _numbered(column) for name, column in frame.items()}
+    keys, levels = [], [outermost]
+    for name in sorted(codes, key=lambda name: np.count_nonzero(np.diff(codes[name]))):
+        groups = _numbered(levels[-1] * len(frame) + codes[name])
+        if (np.diff(groups) >= 0).all() and levels[-1][-1] < groups[-1] < len(frame) / 2:
+            keys.append(name)
+            levels.append(groups)
+    return keys, levels
+
+
+def _order(values: Array, levels: list[Counts]) -> dict[str, float]:
+    """The order of the values within their groups, and that of the groups where they are many."""
+    steps = np.diff(values)[np.diff(levels[-1]) == 0]
+    found: list[float] = []
+    if (steps > 0).any() and (steps < 0).any():  # or else they were sorted within each
+        found += serial_correlation(values, levels[-1]).values()
+    for outer, inner in pairwise(levels):
+        means, firsts = np.bincount(inner, values) / np.bincount(inner), np.diff(inner, prepend=-1)
+        if len(means) >= _SERIES * (outer[-1] + 1):
+            found += serial_correlation(means, outer[firsts > 0]).values()
+    return {"order": min(1.0, len(found) * min(found))} if found else {}
+
+
+def _is_sorted(column: "pd.Series") -> bool:
+    only_one_way = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    return only_one_way and bool(_numbered(column)[-1] > 1)
 
 
 def _like_rows_together(table: Table, seen: Observations) -> bool:
     """Whether most rows repeat the one before, and none comes back later: a table written out."""
-    kinds = np.zeros(len(seen.rows), np.intp)
+    kinds = np.zeros(len(seen.rows), np.int64)
     for name in dict.fromkeys([seen.column, *table.frame]):
         kinds = _numbered(kinds * len(kinds) + _numbered(table.frame[name].iloc[seen.rows]))
         if 2 * kinds.max() >= len(kinds):
@@ -67,22 +105,7 @@ def _like_rows_together(table: Table, seen: Observations) -> bool:
     return bool((np.diff(kinds) >= 0).all())
 
 
-def _sort_keys(table: Table, seen: Observations) -> dict[str, NDArray[np.intp]]:
-    """The other columns by which the rows are grouped or sorted, and where each changes."""
-    keys = {}
-    for name in table.frame.columns.drop([seen.column, *([seen.groups.by] if seen.groups else [])]):
-        column = table.frame[name].iloc[seen.rows]
-        steps = np.diff(_numbered(column))
-        cuts = 1 + np.flatnonzero(steps)
-        grouped = (steps >= 0).all() and 2 * len(cuts) < len(column)
-        if len(cuts) and (
-            grouped or column.is_monotonic_increasing or column.is_monotonic_decreasing
-        ):
-            keys[name] = cuts
-    return keys
-
-
-def _numbered(values: "pd.Series | NDArray[np.intp]") -> NDArray[np.intp]:
+def _numbered(values: "pd.Series | Counts") -> Counts:
     """The different values as 0, 1, 2, ... in the order in which they first appear."""
     import pandas as pd
 

@@ -49,6 +49,7 @@ def seven_steps(
     delta: float | None = None,
     success: object = None,
     frequency: Frequency = None,
+    independent: bool = False,
     n_resamples: int = 2000,
     confidence_level: float = 0.90,
     seed: int = 1,
@@ -60,6 +61,8 @@ def seven_steps(
     normal data, or its known value. `delta` is the smallest difference that matters: with one,
     step 7 assesses all values that near the hypothesis. Those three get a stand-in if you leave
     them out, and the result says so. `frequency` names a column of counts, one for each row.
+    SIC's verdict is withheld if it rests on overlooking groups, a series or scattered counts,
+    unless you vouch for the model with `independent`.
 
     With `by`, a column that puts the rows in two independent groups, the parameter is the
     difference of their means or proportions, and the hypothesis is by default 0. `groups` names
@@ -89,12 +92,23 @@ def seven_steps(
     prior_check = _check_stated_prior(elicited, summary, stated)  # step 6
     inference = belief.infer(elicited, summary)  # step 7
     found = SevenSteps(
-        table, seed, seen, stated, elicited, settings, bias, model_check, prior_check, inference
+        table,
+        seed,
+        seen,
+        stated,
+        elicited,
+        settings,
+        bias,
+        model_check,
+        prior_check,
+        inference,
+        independent,
     )
 
     if value is not None:
         near = inference.assess(value, delta=stated.delta) if stated.stated_delta else None
-        for done, measures in measure(table, seen, inference.assess(value), settings, seed):
+        exact = inference.assess(value)
+        for done, measures in measure(table, seen, exact, settings, seed, independent):
             found = replace(found, measures=replace(measures, near=near))
             yield 0.7 * done, found
     elif not stated.stated_delta:  # nothing to design a study for
@@ -135,6 +149,7 @@ class SevenSteps(Analysis):
     model_check: belief.ModelCheck
     prior_check: belief.PriorCheck | None
     inference: belief.Inference
+    independent: bool
     measures: Measures | None = None
     design: belief.SampleSize | None = None
 
@@ -224,6 +239,7 @@ class SevenSteps(Analysis):
             "column": seen.column,
             "success": seen.success,
             "frequency": seen.frequency,
+            "independent": self.independent or None,
         }
         if seen.groups:
             chosen |= {"by": seen.groups.by, "groups": seen.groups.names}

@@ -54,7 +54,10 @@ def test_a_frequency_table_agrees_with_fisher_and_with_a_logistic_model():
     rows = pd.DataFrame(TRIAL).loc[np.repeat(range(4), TRIAL["count"]), ["arm", "cured"]]
     assert found.measures.p_value == approx(stats.fisher_exact([[14, 16], [7, 13]]).pvalue)
     sic, theirs = found.measures.comparison, ev.compare(rows, "cured ~ 1", "cured ~ arm", rng=1)
-    assert (sic.evidence, *sic.interval) == approx((theirs.evidence, *theirs.interval), abs=1e-5)
+    assert [sic.evidence, *sic.replicates] == approx(
+        [theirs.evidence, *theirs.replicates], abs=1e-4
+    )
+    assert sic.interval[0] <= theirs.interval[0] < theirs.interval[1] <= sic.interval[1] + 1e-5
     assert found.model.quantity == "difference in proportions of “yes” (“old” minus “new”)"
     written_out = steps(rows, "cured", by="arm", groups=("NEW", "old"))
     assert written_out.inference.estimate == approx(-found.inference.estimate, abs=1e-6)

@@ -10,6 +10,9 @@ from pytest import approx
 from scipy import signal, stats
 
 import evteach as ev
+from evteach.analysis.ingredients import Ingredients
+from evteach.analysis.observations import observe
+from evteach.analysis.row_order import check_column
 
 RNG = np.random.default_rng(7)
 SCORES = RNG.normal(size=120)
@@ -230,3 +233,28 @@ def test_a_file_that_is_only_sorted_is_not_taken_for_a_series():
         found = ev.seven_steps(data.sort_values(keys, kind="stable"), "v")
         assert found.model_check.probability > 0.05
         assert remark in step(found, 5) and found.model_check.remark in found.notes
+
+
+@pytest.mark.parametrize("keys", [["g"], ["g", "h"], ["h", "g"], ["g", "v"]])
+@pytest.mark.parametrize("options", [{}, {"by": "arm"}, {"success": "yes"}])
+def test_a_file_sorted_by_many_groups_passes_the_order_check(keys, options):
+    rng, failed = np.random.default_rng(1), 0
+    for _ in range(8):
+        g, h, arm = rng.integers([[8], [3], [2]], size=(3, 160))
+        v = rng.normal(size=8)[g] + h + rng.normal(size=160)
+        v = np.where(v > 1, "yes", "no") if "success" in options else v
+        data = pd.DataFrame({"v": v, "g": g, "h": h, "arm": arm}).sort_values(keys, kind="stable")
+        table = ev.load_table(data)
+        seen = observe(table, "v", None, options.get("success"), False, options.get("by"))
+        model = Ingredients.of(seen, None, None, None, None).elicit(seen)
+        failed += check_column(model, table, seen).probabilities.get("order", 1) <= 0.05
+    assert failed <= 1
+
+
+def test_a_user_can_vouch_for_independence():
+    data = pd.DataFrame({"v": SERIES})
+    options = {"hypothesis": SERIES.mean() + 0.4 * SERIES.std()}
+    assert ev.seven_steps(data, "v", **options).measures.comparison.verdict.withheld
+    vouched = ev.seven_steps(data, "v", **options, independent=True)
+    assert vouched.measures.comparison.verdict.strong and vouched.settings()["independent"]
+    assert not any("withheld" in note for note in vouched.notes)

@@ -21,7 +21,7 @@ def order(observations: Array) -> dict[str, float]:
     if is_sorted(observations):
         return {}
     if not by_runs(observations):
-        return _serial_correlation(observations)
+        return serial_correlation(observations, np.zeros(len(observations), np.int64))
     counts, shares, seen = runs(observations)
     if seen == 1:
         return {}
@@ -50,17 +50,19 @@ def by_runs(observations: Array) -> bool:
     return n < 10 or bool(2 * np.unique(observations, return_counts=True)[1].max() >= n)
 
 
-def _serial_correlation(observations: Array) -> dict[str, float]:
-    """The sum of each rank times the next, against a normal with its exact mean and variance."""
-    n = len(observations)
+def serial_correlation(observations: Array, groups: Counts) -> dict[str, float]:
+    """Each rank times the next in its group, summed, against a normal with that sum's exact mean
+    and variance. The `groups` are numbered from 0, and each stands together."""
     _, which, ties = np.unique(observations, return_inverse=True, return_counts=True)
-    ranks = (ties.cumsum() - ties / 2 - n / 2)[which]  # about their mean, with ties sharing theirs
-    ranks /= np.sqrt(ranks @ ranks)
-    fourth = (ranks**2) @ (ranks**2)
-    # Two of the products share both of their ranks, or one, or none.
-    square = (1 - fourth) / n + (2 * (2 * fourth - 1) + 3 - 6 * fourth) / (n * (n - 1))
-    score = (ranks[:-1] @ ranks[1:] + 1 / n) / np.sqrt(square - 1 / n**2)
-    return {"order": float(2 * special.ndtr(-abs(score)))}
+    n, ranks = np.bincount(groups), (ties.cumsum() - ties / 2)[which]  # ties share theirs
+    ranks -= (np.bincount(groups, ranks) / n)[groups]
+    second, fourth = np.bincount(groups, ranks**2), np.bincount(groups, ranks**4)
+    # Two of the products share both of their ranks, or else one or none.
+    square = (second**2 - fourth) / n + (second**2 - 2 * fourth) / np.maximum(n * (n - 1.0), 1)
+    mean, products = -second / n, (ranks[:-1] * ranks[1:])[np.diff(groups) == 0]
+    if (variance := (square - mean**2).sum()) <= TIE * square.sum():
+        return {}
+    return {"order": float(2 * special.ndtr(-abs(products.sum() - mean.sum()) / variance**0.5))}
 
 
 def runs(observations: Array) -> tuple[Counts, Array, int]:
