@@ -35,11 +35,12 @@ SIZES = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
 
 @dataclass(frozen=True)
 class View:
-    """The truth at this n and at a ladder of others, and the studies bootstrapped so far."""
+    """The truth at this n and at a ladder of others, and the studies so far with their curves."""
 
     truth: ev.SamplingDistribution
     ladder: ev.Convergence
     studies: list[ev.Comparison]
+    densities: list[np.ndarray]
     scale: str
 
     def unit(self, n: np.ndarray | int) -> np.ndarray | int:
@@ -59,6 +60,7 @@ def compute(
     truth = ev.sampling_distribution(process, *models, n=n, n_datasets=1000, rng=0)  # a first look
     ladder = true_ladder(models)
     done: list[ev.Comparison] = []
+    densities: list[np.ndarray] = []
     for study in range(studies):
         data = process.columns(n, rng=rng)
         # The percentile method leaves the resampled evidence as it is, as the paper's figure does.
@@ -66,12 +68,12 @@ def compute(
             data, *models, independent=True, method="percentile", n_resamples=resamples, rng=rng
         ):
             if share == 1:
-                done = [*done, comparison]
-            yield 0.9 * (study + share) / studies, View(truth, ladder, done, scale)
+                done, densities = [*done, comparison], [*densities, density(comparison.replicates)]
+            yield 0.9 * (study + share) / studies, View(truth, ladder, done, densities, scale)
     for share, truth in ev.sampling_distribution.steps(
         process, *models, n=n, n_datasets=20_000, rng=0
     ):
-        yield 0.9 + share / 10, View(truth, ladder, done, scale)
+        yield 0.9 + share / 10, View(truth, ladder, done, densities, scale)
 
 
 @cache
@@ -105,15 +107,18 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     right.set(yticks=ticks, ylim=ends, ylabel="Standard deviation")
 
 
+def density(values: np.ndarray) -> np.ndarray:
+    """A smooth curve over nearly all the values, as rows of evidence and height."""
+    finite = np.sort(values[np.isfinite(values)])
+    low, high = finite[len(finite) // 1000], finite[-1 - len(finite) // 1000]
+    grid = low + (high - low) * np.linspace(-0.1, 1.1, 100)
+    return np.column_stack([grid, ev.density(finite, grid)])
+
+
 def curves(view: View) -> list[np.ndarray]:
-    """The true density and then each study's, as rows of evidence and height."""
-    unit, points = view.unit(view.truth.n), []
-    for values in (view.truth.values, *(study.replicates for study in view.studies)):
-        finite = np.sort(values[np.isfinite(values)])
-        low, high = finite[len(finite) // 1000], finite[-1 - len(finite) // 1000]
-        grid = low + (high - low) * np.linspace(-0.1, 1.1, 100)
-        points.append(np.column_stack([grid / unit, ev.density(finite, grid) * unit]))
-    return points
+    """The true density and then each study's, on the scale that is shown."""
+    unit = view.unit(view.truth.n)
+    return [curve * (1 / unit, unit) for curve in (density(view.truth.values), *view.densities)]
 
 
 def _window(view: View) -> tuple[float, float]:

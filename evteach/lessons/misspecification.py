@@ -1,5 +1,6 @@
 """What if both models are wrong? Three categories of evidence and six, as n grows."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from matplotlib.axes import Axes
@@ -31,7 +32,7 @@ MODELS = {
     "nested": "With W or without",
     "nested-no-y": "With W or not; no Y, Q",
 }
-FIGURE_SPACE = "\u2007"  # as wide as a digit
+FIGURE_SPACE = "\N{FIGURE SPACE}"  # as wide as a digit
 CODES = {"rivals": ("___X__", "__W___"), "nested": ("__WX__", "___X__")}
 
 
@@ -57,6 +58,7 @@ def compute(
     )
 
 
+@lru_cache(maxsize=1)  # the picture, the sentence and the guess all ask
 def three(study: ev.Study) -> dict[int, dict[str, float]]:
     """The share of each of Royall's categories at each n, among the truth's many data sets."""
     return {case.n: case.truth.categories() for case in study.cases()}
@@ -83,9 +85,8 @@ def draw(study: ev.Study, left: Axes, right: Axes) -> None:
         if n not in SIZES:  # written among the data, since a new tick would repaint the axes
             blank = FIGURE_SPACE * len(f"{n:,}")
             ax.set_xticks(range(len(sizes)), [f"{k:,}" if k != n else blank for k in sizes])
-            below = ax.get_xaxis_transform() + ScaledTranslation(
-                0, -7 / 72, ax.figure.dpi_scale_trans
-            )
+            down = ScaledTranslation(0, -7 / 72, ax.figure.dpi_scale_trans)
+            below = ax.get_xaxis_transform() + down
             ax.text(len(smaller), 0, f"{n:,}", transform=below, ha="center", va="top", size=10)
     left.set_ylabel("Share of studies")
     left.set_title("By the evidence alone")
@@ -110,14 +111,11 @@ def explain(study: ev.Study) -> str:
     shares = listed(f"{percent(rates[n]['misleading'])} with {n:,} rows" for n in marks)
     kinds = [kind for case in cases for kind in case.categories.tolist()]
     misled, secure = kinds.count("MI") + kinds.count("MS"), kinds.count("MS")
+    count = f"{misled:,} misled, and {secure:,} of those looked secure" if misled else "none misled"
     return (
-        f"The model {names[direction < 0]} is the better one. The chance of strong evidence "
-        f"for the other is {shares}. Of {counted(len(kinds), 'study', 'studies')} with an "
-        + (
-            f"interval, {misled:,} misled, and {secure:,} of those looked secure."
-            if misled
-            else "interval, none misled."
-        )
+        f"The model {names[direction < 0]} is the better one. The chance of strong evidence for "
+        f"the other is {shares}. Of {counted(len(kinds), 'study', 'studies')} with an interval, "
+        f"{count}."
     )
 
 

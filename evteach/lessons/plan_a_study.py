@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach import checks
 from evteach.lessons.kit import (
     Block,
     Choice,
@@ -18,16 +17,15 @@ from evteach.lessons.kit import (
     Numeric,
     Question,
     Slider,
+    State,
     Tabs,
     between,
 )
 from evteach.lessons.kit.common_controls import PRIOR_VARIANCE
-from evteach.lessons.kit.controls import State
-from evteach.lessons.kit.sheet import marked
 from evteach.planning.designs import moved
 from evteach.planning.plan import METHODS, MOST_N
 from evteach.plots import marks
-from evteach.plots.planning import LOOKS, TITLES, Curves, curves, draw_plan
+from evteach.plots.planning import LOOKS, SIZES, TITLES, Curves, curves, draw_plan
 from evteach.steps import Steps
 from evteach.words import percent, stated, stated_percent, up_to
 
@@ -55,12 +53,6 @@ class Direction(Choice):
         ways = self.options.items()
         return {way: name for way, name in ways if moved(state["baseline"], state["delta"], way)}
 
-    def check(self, value: Any, state: State) -> str:
-        return checks.one_of(self.label, value, self.offered(state))
-
-    def values(self, state: State) -> list[str]:
-        return [*self.offered(state)]
-
     def follow(self, value: str, state: State) -> str:
         return value if value in self.offered(state) else "either"
 
@@ -72,19 +64,14 @@ class View:
     plan: ev.StudyPlan
     bias: ev.HypothesisBias
 
-    def here(self, method: str) -> Curves:
-        """A method's chances at the user's size."""
-        n = np.array([self.bias.n])
-        if method == "biases":
-            return n, {"Against": np.r_[self.bias.against], "In favor": np.r_[self.bias.in_favor]}
-        return curves(self.plan, method, n)
-
     def curves(self, method: str) -> Curves:
-        """The same at all sizes, of which the user's is one."""
-        (sizes, chances), (n, mine) = curves(self.plan, method), self.here(method)
-        if method == "biases" and self.plan.searching:
-            return sizes, chances
-        sizes, order = np.unique(np.r_[sizes, n], return_index=True)
+        """A method's chances at many sizes, of which the user's is one."""
+        bias = self.bias
+        if method != "biases":
+            return curves(self.plan, method, np.union1d(SIZES, bias.n))
+        tried, chances = curves(self.plan, method)
+        mine = {"Against": bias.against, "In favor": bias.in_favor}
+        sizes, order = np.unique(np.r_[tried, bias.n], return_index=True)
         return sizes, {name: np.r_[chances[name], mine[name]][order] for name in chances}
 
 
@@ -127,10 +114,13 @@ def compute(
 
 
 def draw(view: View, *axes: Axes) -> None:
+    n = view.bias.n
     for method, ax in zip(TITLES, axes, strict=True):
-        draw_plan(view.plan, ax, method, shown=view.curves(method))
-        for name, (chance,) in view.here(method)[1].items():
-            marks.dots(ax, view.bias.n, chance, LOOKS[name]["color"], ms=10, mec="white")
+        sizes, chances = view.curves(method)
+        unfinished = method == "biases" and view.plan.searching  # no curve reaches the dots yet
+        draw_plan(view.plan, ax, method, shown=None if unfinished else (sizes, chances))
+        for name, chance in chances.items():
+            marks.dots(ax, n, chance[sizes == n], LOOKS[name]["color"], ms=10, mec="white")
         ax.set_ylabel("Probability" if ax is axes[0] else "")
 
 
@@ -171,11 +161,9 @@ def paragraph(view: View) -> str:
 def table(view: View) -> list[Block]:
     blocks: list[Block] = [{"method": METHODS, "n needed": _sizes(view.plan)}]
     for method, name in zip(TITLES, METHODS, strict=True):
-        every, mine = (
-            {"method": name, "n": n.astype(int), **{k.lower(): v for k, v in chances.items()}}
-            for n, chances in (view.curves(method), view.here(method))
-        )
-        blocks += [every, marked(mine)]
+        n, chances = view.curves(method)
+        columns = {kind.lower(): chance for kind, chance in chances.items()}
+        blocks.append({"method": name, "n": n.astype(int), **columns, "marked": n == view.bias.n})
     return blocks
 
 

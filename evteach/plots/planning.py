@@ -7,8 +7,8 @@ from evteach import checks
 from evteach.numerics.arrays import Array
 from evteach.planning.plan import MOST_N, StudyPlan
 from evteach.plots import marks
-from evteach.plots.belief import axes
-from evteach.plots.style import FIRST, FOURTH, GUIDE, INK, RULE, SECOND, THIRD, draw
+from evteach.plots.lettering import Lettering, Line
+from evteach.plots.style import FIRST, FOURTH, GUIDE, INK, RULE, SECOND, THIRD, draw, percent_axis
 
 SIZES = np.unique(np.geomspace(2, 10_000, 70).round())
 TITLES = {"biases": "Both biases", "evidence": "Evidential design", "power": "Classical power"}
@@ -34,18 +34,21 @@ def draw_plan(
         ax.plot(sizes, chance, **LOOKS[name], label=name)
     for target in {*plan.biases.targets} if view == "biases" else [plan.frequencies.power]:
         ax.axhline(target, **GUIDE)
-    needed = getattr(plan, f"by_{view}")
-    if needed:
+    if needed := getattr(plan, f"by_{view}"):
         ax.plot([needed] * 2, [0, 1.1], **RULE)
+        marks.dots(ax, needed, 1.1, ms=6, mec="white")
         # Groups are named here and not on the axis, which then needs no redrawing between designs.
         each = plan.design.sizes(needed)[1:] == (needed,)
-        marks.dot(ax, needed, 1.1, ms=6, tag=f"{needed:,} each" if each else f"n = {needed:,}")
+        text = f"{needed:,} each" if each else f"n = {needed:,}"
+        across = np.interp(np.log(needed), np.log(SIZES[[0, -1]]), [0.03, 1])
     else:
         text = "Searching…" if plan.searching and view == "biases" else f"n > {MOST_N:,}"
-        ax.text(0.5, 0.93, text, transform=ax.transAxes, ha="center", va="center", weight="bold")
-    axes.probability_axis(ax)
-    marks.size_axis(ax, xlim=SIZES[[0, -1]], ylim=(-0.01, 1.25), yticks=[0, 0.25, 0.5, 0.75, 1])
-    ax.set(xticks=[10, 100, 1000], title=TITLES[view])
+        across = 0.5
+    caption = Line(across, 0.93, text, 16, "bold", align=across)
+    ax.add_artist(Lettering([caption])).set_transform(ax.transAxes)
+    marks.size_axis(ax, xlim=SIZES[[0, -1]], xticks=[10, 100, 1000], title=TITLES[view])
+    ax.set(ylim=(-0.01, 1.25), yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="Probability")
+    percent_axis(ax)
 
 
 def curves(plan: StudyPlan, view: str, sizes: Array = SIZES) -> Curves:

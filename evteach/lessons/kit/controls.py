@@ -167,10 +167,10 @@ class Choice(Control):
     options: Mapping[str, str]
 
     def check(self, value: Any, state: State) -> str:
-        return checks.one_of(self.label, value, self.options)
+        return checks.one_of(self.label, value, self.offered(state))
 
     def values(self, state: State) -> Sequence[str]:
-        return list(self.options)
+        return list(self.offered(state))
 
     def offered(self, state: State) -> Mapping[str, str]:
         """The values on offer, with their names on the page."""

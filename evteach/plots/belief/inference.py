@@ -1,5 +1,6 @@
 """Pictures of an inference: beliefs before and after, their ratio, and how it grows."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,7 @@ def draw_inference(belief: Inference, ax: Axes, view: str = "ratio") -> None:
 @draw.register
 def draw_assessment(found: Assessment, ax: Axes, view: str = "ratio") -> None:
     """The same with the hypothesis marked. Among the "beliefs", its strength is shaded."""
-    reach = found.delta or 0
-    limits = _window(
-        found.belief, view, found.value - reach, found.value + reach, *np.ravel(found.plausible)
-    )
+    limits = _window(found.belief, view, *_span(found), *np.ravel(found.plausible))
     if checks.one_of("view", view, VIEWS) == "ratio":
         draw_ratio(found.belief, ax, limits, found)
     else:
@@ -50,18 +48,19 @@ def draw_growth(growth: Growth, ax: Axes, view: str = "ratio", **look: Any) -> N
         draw_ratios(ax, growth.n, growth.log_ratio, GREEN, **look)
         axes.ratio_axis(ax, axes.ratio_limits(growth.log_ratio))
     else:
-        ax.plot(
-            growth.n, growth.strength, **FIRST, marker="o" if len(growth.n) < _FEW else "", **look
-        )
+        marker = "o" if len(growth.n) < _FEW else ""
+        ax.plot(growth.n, growth.strength, **FIRST, marker=marker, **look)
         axes.probability_axis(ax, "Strength")
     marks.size_axis(ax, xlim=(growth.n[0], max(growth.n[-1], 2 * growth.n[0])))
 
 
+@lru_cache(maxsize=1)  # each part of a picture asks, and quantiles can be slow
 def grid(belief: Inference, limits: Limits) -> Array:
     """Values to draw at: even ones, and more where the posterior and the ratio change fast."""
     if isinstance(belief.prior, Tabulated):
         return belief.prior.values
-    bulk = np.linspace(belief.posterior.ppf(1e-6), belief.posterior.ppf(1 - 1e-6), 100)
+    low, high = belief.posterior.ppf(np.array([1e-6, 1 - 1e-6]))
+    bulk = np.linspace(low, high, 100)
     values = np.r_[np.linspace(*limits, 200), bulk, np.ravel(belief.plausible), belief.estimate]
     first, last = belief.prior.support()
     inside = (limits[0] <= values) & (values <= limits[1]) & (first < values) & (values < last)
@@ -99,8 +98,7 @@ def shade_strength(found: Assessment, ax: Axes, limits: Limits) -> None:
         passed = np.searchsorted(np.searchsorted(x, edges) + 1, np.arange(len(x)), "right")
         height = np.where(passed % 2, 0, exp(log_density(belief.posterior, x)))
         marks.shade(ax, x, height, ORANGE, alpha=0.6, label="Strength")
-    reach = found.delta or 0
-    ax.axvspan(found.value - reach, found.value + reach, fill=False, ec=INK, linewidth=1.5)
+    ax.axvspan(*_span(found), fill=False, ec=INK, linewidth=1.5)
 
 
 def draw_ratio(
@@ -140,6 +138,11 @@ def mark_ratio(ax: Axes, x: float, log_ratio: float, tagged: bool = False, **loo
     """Mark one ratio, which may be beyond the range of a float. If `tagged`, write it too."""
     text = ratio_text(log_ratio)
     marks.dot(ax, x, float(axes.ratios(log_ratio)), tag=text * tagged, says=text, **look)
+
+
+def _span(found: Assessment) -> Limits:
+    """The ends of the hypothesis."""
+    return found.value - (found.delta or 0), found.value + (found.delta or 0)
 
 
 def _dots(marker: str, color: str) -> dict:
