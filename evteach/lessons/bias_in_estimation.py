@@ -70,18 +70,15 @@ def compute(
     bias = ev.estimation_bias(model, n=n, delta=delta)
     if values[0] < bias.worst_value < values[-1]:  # for counts it may be one lone value
         values = np.union1d(values, bias.worst_value)
-    return Biases(
-        bias,
-        values,
-        ev.bias_against(model, values, n=n),
-        ev.bias_in_favor(model, values, n=n, delta=delta),
-    )
+    against = ev.bias_against(model, values, n=n)
+    return Biases(bias, values, against, ev.bias_in_favor(model, values, n=n, delta=delta))
 
 
 def draw(view: Biases | ev.Coverage, left: Axes, right: Axes) -> None:
     if isinstance(view, ev.Coverage):
         return _draw_coverage(view, left, right)
-    bias, width = view.bias, 1.8 if view.bias.model.discrete else None
+    bias = view.bias
+    width = 1.8 if bias.model.discrete else None
     left.plot(view.values, view.against, color=BLUE, linewidth=width)
     right.plot(view.values, view.in_favor, color=RED, linewidth=width)
     for ax, mean in ((left, bias.against), (right, bias.in_favor)):
@@ -150,9 +147,10 @@ def table(view: Biases | ev.Coverage) -> list[Block]:
 
 
 def guess(view: Biases | ev.Coverage) -> Guess:
-    n, coverage = (
-        (view.bias.n, view.bias.coverage) if isinstance(view, Biases) else (view.n, view.true[0])
-    )
+    if isinstance(view, Biases):
+        n, coverage = view.bias.n, view.bias.coverage
+    else:
+        n, coverage = view.n, view.true[0]
     return Guess(
         f"Draw a true value from the prior, then a sample of {n}. Nobody has set a confidence "
         "level. What percentage of the time will the plausible region contain the true value?",

@@ -26,6 +26,7 @@ from evteach.lessons.kit import (
     between,
     marked,
 )
+from evteach.lessons.kit.sheet import ratio_columns
 from evteach.plots import marks
 from evteach.plots.belief import axes, inference
 from evteach.plots.belief.checks import draw_scores
@@ -84,9 +85,7 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     if view.stopped:
         _draw_model_check(left, view.fit)
         right.text(0.5, 0.5, "Stop here:\nmend the model first.", ha="center", size=15, color=GREY)
-        right.set_title(
-            "2. The prior must wait" if view.show == "checks" else "The evidence must wait"
-        )
+        right.set_title(f"{'2. The prior' if view.show == 'checks' else 'The evidence'} must wait")
         right.set_axis_off()
     elif view.show == "checks":
         _draw_model_check(left, view.fit)
@@ -97,9 +96,8 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 
 
 def _draw_model_check(ax: Axes, fit: ev.ModelCheck) -> None:
-    expected, seen = (values - fit.observations.mean() for values in fit.normal_scores)
-    draw_scores(ax, expected, seen, ends=[-3, 3], size=6)
-    _stamp(ax, 0, _p(fit.probability), GREEN if fit.probability > LEVEL else RED)
+    draw_scores(ax, *_residuals(fit), ends=[-3, 3], size=6)
+    _stamp(ax, 0, fit.probability)
     ax.set(xlim=(-3, 3), ylim=(-4.5, 4.5), xlabel="Expected residual", ylabel="Observed residual")
     ax.set_title(f"1. The model {'passes' if fit.probability > LEVEL else 'fails'}")
 
@@ -110,8 +108,7 @@ def _draw_prior_check(ax: Axes, view: View) -> None:
     peak, last = curves[0].height.max(), curves[-1]
     for row, (curve, (style, label)) in enumerate(zip(curves, PRIORS, strict=False)):
         ax.plot(np.r_[-99, curve.x, 99], np.r_[0, curve.height / peak, 0], **style, label=label)
-        tail = view.checks[row].probability
-        _stamp(ax, row, _p(tail), GREEN if tail > LEVEL else RED)
+        _stamp(ax, row, view.checks[row].probability)
     marks.shade(ax, last.x, last.height / peak, RED, where=last.in_tail, alpha=0.45)
     ax.plot([last.observed] * 2, [0, 1], **SECOND, label="Observed")
     ax.plot(view.limits, [-0.06] * 2, color=SKY, linewidth=8, solid_capstyle="butt", label="Range")
@@ -143,10 +140,16 @@ def _draw_ratios(ax: Axes, evidence: list[ev.Assessment]) -> None:
     ax.set(xlim=(-2, 2), yticks=[0.01, 1, 100, 10_000], xlabel="Mean μ", title="The evidence on μ₀")
 
 
-def _stamp(ax: Axes, row: int, text: str, color: str) -> None:
-    """Write a line of large type in the top left corner."""
-    offset = 7, -1 - 19 * row
-    marks.note(ax, text, (0, 1), offset, ax.transAxes, color=color, size=16, weight="bold")
+def _residuals(fit: ev.ModelCheck) -> tuple[np.ndarray, np.ndarray]:
+    """Those that the model expects, and those observed, in order of size."""
+    (expected, seen), mean = fit.normal_scores, fit.observations.mean()
+    return expected - mean, seen - mean
+
+
+def _stamp(ax: Axes, row: int, probability: float) -> None:
+    """Write a check's outcome in large type, in the top left corner."""
+    look = {"color": GREEN if probability > LEVEL else RED, "size": 16, "weight": "bold"}
+    marks.note(ax, _p(probability), (0, 1), (7, -1 - 19 * row), ax.transAxes, **look)
 
 
 def _p(probability: float) -> str:
@@ -182,7 +185,7 @@ def explain(view: View) -> str:
 
 
 def table(view: View) -> list[Block]:
-    expected, seen = (values - view.fit.observations.mean() for values in view.fit.normal_scores)
+    expected, seen = _residuals(view.fit)
     blocks: list[Block] = [
         {"expected residual": expected, "observed residual": seen},
         marked({"model check p": view.fit.probability}),
@@ -196,14 +199,7 @@ def table(view: View) -> list[Block]:
             {"prior": name, "mean": curve.x, "predictive": curve.height, "in tail": curve.in_tail},
             {"prior": name, "mean": MEANS, **columns, LOG_RATIO: belief.log_ratio(MEANS)},
             marked({"prior": name, "mean": curve.observed, "prior check p": check.probability}),
-            marked(
-                {
-                    "prior": name,
-                    "mean": evidence.value,
-                    "ratio": evidence.ratio,
-                    LOG_RATIO: evidence.log_ratio,
-                }
-            ),
+            marked({"prior": name, "mean": evidence.value, **ratio_columns(evidence)}),
         ]
     return blocks
 

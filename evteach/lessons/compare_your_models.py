@@ -25,17 +25,10 @@ from evteach.lessons.kit import (
     between,
     marked,
 )
+from evteach.lessons.kit.analysis_view import View, kept_across_tabs, page_notes
 from evteach.lessons.kit.column_roles import could_be_codes
 from evteach.lessons.kit.common_controls import METHODS
-from evteach.lessons.kit.data_controls import (
-    DataSource,
-    FrequencyPicker,
-    KindPicker,
-    View,
-    kept_across_tabs,
-    page_notes,
-    read_as,
-)
+from evteach.lessons.kit.data_controls import DataSource, FrequencyPicker, KindPicker, read_as
 from evteach.lessons.kit.model_controls import (
     FAMILY,
     ExposurePicker,
@@ -119,7 +112,11 @@ def compute(
 
 def draw(view: View[ev.ModelAnalysis], left: Axes, right: Axes) -> None:
     style.draw(view.analysis, left)
-    style.draw(view.analysis, right, view=view.show)
+    if view.analysis.comparison.resampled:
+        style.draw(view.analysis, right, view=view.show)
+    else:  # a slow analysis shows its evidence at once, and the rows behind it later
+        right.text(0.5, 0.5, "Still working…", ha="center", size=15, color=style.GREY)
+        right.set_axis_off()
 
 
 def explain(view: View[ev.ModelAnalysis]) -> str:
@@ -133,16 +130,15 @@ def explain(view: View[ev.ModelAnalysis]) -> str:
     else:
         side += f" model, which is {first if result.evidence > 0 else second}"
     evidence, low, high = result.printed
-    found = f": ΔSIC is {evidence}, and the rows are still being resampled"
-    if result.resampled:
-        found = (
-            f", and is {result.verdict}: ΔSIC is {evidence}, with a "
-            f"{number(100 * result.confidence_level, 6)}% interval from {low} to {high}"
-        )
-    about = _influence(view.analysis)
-    if view.show == "effects":
-        about = result.direction_in("the first model", "the second model") or about
-    return f"The evidence favors {side}{found}. {about}"
+    favors = f"The evidence favors {side}"
+    if not result.resampled:
+        return f"{favors}: ΔSIC is {evidence}, and the rows are still being resampled."
+    about = view.show == "effects" and result.direction_in("the first model", "the second model")
+    return (
+        f"{favors}, and is {result.verdict}: ΔSIC is {evidence}, with a "
+        f"{number(100 * result.confidence_level, 6)}% interval from {low} to {high}. "
+        f"{about or _influence(view.analysis)}"
+    )
 
 
 def _influence(found: ev.ModelAnalysis) -> str:
@@ -220,13 +216,16 @@ def table(view: View[ev.ModelAnalysis]) -> list[Block]:
 
 
 def guess(view: View[ev.ModelAnalysis]) -> Guess:
-    result, rows = view.analysis.comparison, view.analysis.diagnosis
+    result = view.analysis.comparison
     known = f"On all {result.n:,} rows, the evidence for the first model is {result.printed[0]}."
-    if view.show != "influence" or rows.unit == "group" or result.verdict.withheld:
+    if view.show != "influence" or result.sample.is_grouped or result.verdict.withheld:
         options = (*VERDICTS, "withheld")
         return Guess(f"{known} What is the verdict?", str(result.verdict), options=options)
-    ((_, without),) = rows.most_influential(1)
-    return Guess(f"{known} What is it without the one row that matters most?", without, plot=1)
+    prompt = f"{known} What is it without the one row that matters most?"
+    if not result.resampled:  # only the final answer is shown
+        return Guess(prompt, result.evidence, plot=None)
+    ((_, without),) = view.analysis.diagnosis.most_influential(1)
+    return Guess(prompt, without, plot=1)
 
 
 def questions() -> list[Question]:
@@ -275,6 +274,10 @@ def questions() -> list[Question]:
 
 
 def numeric() -> list[Numeric]:
+    itself = Mistake(
+        "That is the evidence itself, which no resampling changes.",
+        lambda view: view.analysis.comparison.evidence,
+    )
     return [
         Numeric(
             "What is the lower end of the interval for the evidence?",
@@ -283,10 +286,7 @@ def numeric() -> list[Numeric]:
             settings={"seed": range(2, 1000), "level": between(0.6, 0.99, 0.01)},
             why="The evidence is secure if even this end is past 4.",
             mistakes=[
-                Mistake(
-                    "That is the evidence itself, which no resampling changes.",
-                    lambda view: view.analysis.comparison.evidence,
-                ),
+                itself,
                 Mistake(
                     "That is the upper end.", lambda view: view.analysis.comparison.interval[1]
                 ),
@@ -298,10 +298,7 @@ def numeric() -> list[Numeric]:
             settings={"seed": range(2, 1000), "level": between(0.6, 0.99, 0.01)},
             why="The interval is this long because one household may be drawn often, or never.",
             mistakes=[
-                Mistake(
-                    "That is the evidence itself, which no resampling changes.",
-                    lambda view: view.analysis.comparison.evidence,
-                ),
+                itself,
                 Mistake(
                     "That is the lower end.", lambda view: view.analysis.comparison.interval[0]
                 ),

@@ -89,7 +89,6 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         draw_counts(found.first, left, view.family, ("Clear-cut", "Old growth"))
         left.set_xlabel(f"{found.animal.capitalize()} in one reach and year")
         draw_readings({NAMES[family]: each for family, each in found.results.items()}, right)
-        right.set_title("Two readings, with 90% intervals")
     else:
         draw_counts(found.first, left, view.family, ("Place A", "Place B"))
         left.set_xlabel("Count, in this study")

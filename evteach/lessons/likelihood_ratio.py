@@ -56,11 +56,13 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 def _draw_gauge(ax: Axes, evidence: ev.LikelihoodRatio) -> None:
     """A bar from 1 to the ratio, over the band in which evidence is weak."""
     k, ratio, for_a = evidence.threshold, evidence.ratio, evidence.log_ratio >= 0
-    color, factor = BLUE if for_a else RED, _factor(evidence)
+    color = BLUE if for_a else RED
     ax.axhspan(1 / k, k, color=FAINT, zorder=0)
     marks.bars(ax, [0.14], [ratio], floor=1, width=0.2, color=color)
     ax.plot([0, 0.28], [1, 1], **RULE)
-    reading = factor if for_a or factor == "1" else f"1/{factor}" if ratio > TINY else number(ratio)
+    reading = _factor(evidence)
+    if not for_a and reading != "1":
+        reading = f"1/{reading}" if ratio > TINY else number(ratio)
     marks.dot(ax, 0.14, ratio, color, "", tag=reading)
     log_axis(ax, "y")
     ax.set_yticks(
@@ -122,16 +124,9 @@ def guess(view: View) -> Guess:
 
 
 def questions() -> list[Question]:
-    usual, lopsided, rival, few = (
-        compute(**settings)[0].ratio
-        for settings in (
-            {},
-            {"heads": 19},
-            {"heads": 19, "a": 0.95, "b": 0.7},
-            {"tosses": 4, "heads": 3},
-        )
-    )
-    more = compute(tosses=40, heads=28)[0].ratio
+    usual, lopsided = compute()[0].ratio, compute(heads=19)[0].ratio
+    rival = compute(heads=19, a=0.95, b=0.7)[0].ratio
+    few, more = compute(tosses=4, heads=3)[0].ratio, compute(tosses=40, heads=28)[0].ratio
     return [
         Question(
             f"After 14 heads in 20 tosses, the ratio of 0.7 to 0.5 is {number(usual, 2)}. What "

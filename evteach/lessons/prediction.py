@@ -80,6 +80,7 @@ def explain(future: ev.Prediction) -> str:
 
 
 def table(future: ev.Prediction) -> list[Block]:
+    best, likeliest = _tallest(future.ratio), _tallest(future.sequence_probability)
     return [
         {
             "successes to come": future.counts,
@@ -88,10 +89,8 @@ def table(future: ev.Prediction) -> list[Block]:
             "ratio": future.ratio,
             "posterior probability of one sequence": future.sequence_probability,
             "plausible": np.isin(future.counts, future.plausible),
-            "marked as best supported": np.isin(future.counts, _tallest(future.ratio)),
-            "marked as most probable": np.isin(
-                future.counts, _tallest(future.sequence_probability)
-            ),
+            "marked as best supported": np.isin(future.counts, best),
+            "marked as most probable": np.isin(future.counts, likeliest),
         }
     ]
 

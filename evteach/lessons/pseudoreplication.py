@@ -118,7 +118,6 @@ def draw(view: View, left: Axes, right: Axes) -> None:
         f"By {group.max()} {study.groups}": view.by_groups,
     }
     draw_readings(readings, right)
-    right.set_title("Two readings, with 90% intervals")
 
 
 def explain(view: View) -> str:

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 import evteach as ev
 from evteach.belief.events import evidence_phrase, ratio_text
 from evteach.lessons.kit import (
-    LOG_RATIO,
     Block,
     Guess,
     Lesson,
@@ -23,6 +22,7 @@ from evteach.lessons.kit import (
     marked,
 )
 from evteach.lessons.kit.common_controls import PRIOR_VARIANCE, PRIOR_WEIGHT
+from evteach.lessons.kit.sheet import plausible_columns, ratio_columns
 from evteach.plots import marks
 from evteach.plots.belief import inference
 from evteach.words import number, percent
@@ -70,9 +70,8 @@ def compute(
     if not show.endswith("growth"):
         return View(found, None)
     observed = share if show.startswith("proportion") else mean
-    return View(
-        found, ev.evidence_growth(belief.model, value, mean=observed, n=SIZES, delta=within)
-    )
+    growth = ev.evidence_growth(belief.model, value, mean=observed, n=SIZES, delta=within)
+    return View(found, growth)
 
 
 def draw(view: View, left: Axes, right: Axes) -> None:
@@ -117,27 +116,10 @@ def _leeway(found: ev.Assessment) -> str:
 def table(view: View) -> list[Block]:
     found, belief, growth = view.found, view.found.belief, view.growth
     name = belief.model.parameter
-    point = {
-        "n": belief.summary.n,
-        name: found.value,
-        "ratio": found.ratio,
-        LOG_RATIO: found.log_ratio,
-    }
-    low, high = np.reshape(found.plausible, (-1, 2)).T
-    rest = [
-        marked(point | {"strength": found.strength}),
-        {"plausible from": low, "plausible to": high},
-    ]
+    point = {"n": belief.summary.n, name: found.value, **ratio_columns(found)}
+    rest = [marked(point), plausible_columns(found)]
     if growth:
-        return [
-            {
-                "n": growth.n,
-                "ratio": growth.ratio,
-                LOG_RATIO: growth.log_ratio,
-                "strength": growth.strength,
-            },
-            *rest,
-        ]
+        return [{"n": growth.n, **ratio_columns(growth)}, *rest]
     values = inference.grid(belief, LIMITS[name])
     ratios = belief.ratio(values, delta=found.delta)
     return [{name: values, **inference.densities(belief, values), "ratio": ratios}, *rest]

@@ -20,14 +20,12 @@ from evteach.lessons.kit import (
     Tabs,
     between,
 )
+from evteach.lessons.kit.analysis_view import View, kept_across_tabs, page_notes
 from evteach.lessons.kit.data_controls import (
     ColumnPicker,
     DataSource,
     FrequencyPicker,
     KindPicker,
-    View,
-    kept_across_tabs,
-    page_notes,
     read_as,
 )
 from evteach.lessons.kit.group_controls import ByPicker, GroupPicker, groupings
@@ -50,12 +48,8 @@ VIEWS = {
     "inference": "7. Inference",
 }
 GROUPING = "Two groups by"
-OWN = (
-    "data",
-    "column",
-    "by",
-    "model",
-)  # a link that names one of these drops the example's statements
+OWN = ("data", "column", "by", "model")
+"""A link that names one of these drops the example's statements."""
 
 
 @kept_across_tabs

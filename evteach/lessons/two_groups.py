@@ -25,10 +25,11 @@ from evteach.lessons.kit import (
     between,
 )
 from evteach.lessons.kit.common_controls import PRIOR_VARIANCE, PRIOR_WEIGHT
-from evteach.lessons.kit.sheet import LOG_RATIO, marked
+from evteach.lessons.kit.sheet import marked, plausible_columns, ratio_columns
 from evteach.numerics.arrays import Array
 from evteach.plots import marks
 from evteach.plots.belief import axes, inference
+from evteach.plots.simulation.groups import jitter
 from evteach.plots.style import INK, PURPLE, SKY, snap
 from evteach.words import number, percent, probability
 
@@ -37,7 +38,8 @@ TRIAL, BIRDS = {"show": ["proportions"]}, {"show": ["means"]}
 SPECIES, ARMS = ("Chinstrap", "Adelie"), ("treated", "control")
 WEIGHT = replace(PRIOR_WEIGHT, low=1, when=TRIAL)
 VARIANCE = replace(PRIOR_VARIANCE, label="Prior variance v", when=BIRDS)
-HEIGHTS, MOST_DOTS = (0.01, 100), 200
+HEIGHTS = (0.01, 100)
+MOST_DOTS = 200
 
 
 @dataclass(frozen=True)
@@ -134,8 +136,7 @@ def _draw_groups(view: View, ax: Axes) -> None:
     else:
         for place, group in enumerate(view.groups):
             shown = group[np.linspace(0, len(group) - 1, min(len(group), MOST_DOTS)).astype(int)]
-            across = place + 0.6 * (np.arange(len(shown)) * 0.618 % 1 - 0.5)
-            ax.plot(across, shown, "o", color=colors[place], markersize=4)
+            ax.plot(place + 0.6 * jitter(len(shown)), shown, "o", color=colors[place], markersize=4)
             ax.text(place, 1750, f"{len(group):,}\nbirds", ha="center", size=11)
         ax.hlines(means, [-0.42, 0.58], [0.42, 1.42], color=INK, linewidth=2.5)
         ax.set(ylim=(1700, 5500), yticks=[2000, 3000, 4000, 5000], ylabel="Body mass, g")
@@ -182,16 +183,11 @@ def notes(view: View) -> list[str]:
 def table(view: View) -> list[Block]:
     found, belief, name = view.found, view.found.belief, view.model.subtraction
     values = inference.grid(belief, _limits(view))
-    low, high = np.reshape(found.plausible, (-1, 2)).T
-    figures = {"ratio": found.ratio, LOG_RATIO: found.log_ratio, "strength": found.strength}
+    ratios = belief.ratio(values, delta=found.delta)
     return [
-        {
-            name: values,
-            **inference.densities(belief, values),
-            "ratio": belief.ratio(values, delta=found.delta),
-        },
-        marked({name: 0, **figures, "p-value": view.test[1]}),
-        {"plausible from": low, "plausible to": high},
+        {name: values, **inference.densities(belief, values), "ratio": ratios},
+        marked({name: 0, **ratio_columns(found), "p-value": view.test[1]}),
+        plausible_columns(found),
         {
             "group": view.model.groups,
             "n": [len(group) for group in view.groups],

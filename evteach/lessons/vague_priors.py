@@ -49,6 +49,10 @@ class View:
     curves: ev.Lindley
     show: str
 
+    @property
+    def color(self) -> str:
+        return BLUE if self.here.direction == "in favor" else RED
+
 
 def compute(
     n: Annotated[int, LogSlider("Sample size n", 1, 1000)] = 20,
@@ -70,8 +74,7 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 
 def _draw_ratio(ax: Axes, view: View) -> None:
     draw_lindley(view.curves, ax, heights=(0.003, 5000))
-    color = BLUE if view.here.direction == "in favor" else RED
-    mark_ratio(ax, view.variance, view.here.log_ratio, tagged=True, color=color, ms=14)
+    mark_ratio(ax, view.variance, view.here.log_ratio, tagged=True, color=view.color, ms=14)
     ax.set(**ACROSS, yticks=[0.01, 0.1, 1, 10, 100, 1000], title="Same data, every prior")
 
 
@@ -95,9 +98,9 @@ def _draw_densities(ax: Axes, view: View) -> None:
     ax.axvline(0, **style.GUIDE)
     ax.plot(means, prior, **{**SECOND, "color": GREY}, label="Prior")
     ax.plot(means, posterior, color=INK, label="Posterior")
-    color, zero = BLUE if view.here.direction == "in favor" else RED, means.searchsorted(0)
-    ax.plot([0, 0], [prior[zero], posterior[zero]], color=color, linewidth=5)
-    marks.dots(ax, 0, [prior[zero], posterior[zero]], color, mec="white")
+    step = [*prior[means == 0], *posterior[means == 0]]
+    ax.plot([0, 0], step, color=view.color, linewidth=5)
+    marks.dots(ax, 0, step, view.color, mec="white")
     log_axis(ax, "y")
     ax.set(xlim=means[[0, -1]], ylim=(3e-4, 30), yticks=[0.001, 0.01, 0.1, 1, 10])
     ax.set(xlabel="Mean μ", ylabel="Density", title="Did belief in 0 rise or fall?")

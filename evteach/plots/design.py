@@ -5,16 +5,15 @@ from matplotlib.axes import Axes
 
 from evteach.likelihood import EvidenceChances, EvidenceSampleSize
 from evteach.plots import marks
-from evteach.plots.likelihood import LINES, draw_chances
+from evteach.plots.likelihood import LINES, draw_chances, outcomes
 from evteach.plots.style import GUIDE, draw
 from evteach.words import number
 
 
 @draw.register
 def _chances(result: EvidenceChances, ax: Axes) -> None:
-    curves = {"Strong": result.strong, "Weak": result.weak, "Misleading": result.misleading}
     truth = f"a departure of {number(result.delta)} σ" if result.delta else "no departure"
-    draw_chances(ax, result.n, curves, f"The evidence under {truth}", top=1.02)
+    draw_chances(ax, result.n, outcomes(result), f"The evidence under {truth}", top=1.02)
 
 
 @draw.register

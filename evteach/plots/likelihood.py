@@ -5,7 +5,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evteach.likelihood import EvidenceProbabilities, LikelihoodRatio, NeymanPearson, Peeking
+from evteach.likelihood import (
+    EvidenceChances,
+    EvidenceProbabilities,
+    LikelihoodRatio,
+    NeymanPearson,
+    Peeking,
+)
 from evteach.plots import marks, style
 from evteach.plots.style import BLUE, GREEN, INK, RED, draw
 from evteach.words import number
@@ -36,11 +42,8 @@ def draw_likelihood(result: LikelihoodRatio, ax: Axes, *, at: Any = None) -> Non
         marks.dot(ax, value, height, color, tag=name, says=f"{name}: {number(height)}", ms=13)
     ax.set(ylim=(-0.06, 1.06), ylabel="Relative likelihood")
     ax.set_xlabel(result.pair.parameter.capitalize())
-    ax.set_title(
-        "A = {} against B = {}, with k = {}".format(
-            *(number(x, 6) for x in (first, second, result.threshold))
-        )
-    )
+    a, b, k = (number(x, 6) for x in (first, second, result.threshold))
+    ax.set_title(f"A = {a} against B = {b}, with k = {k}")
 
 
 @draw.register
@@ -61,7 +64,7 @@ def _peeking(result: Peeking, ax: Axes) -> None:
     draw_chances(ax, result.n, curves | limit, "Looking after every observation")
 
 
-def outcomes(result: EvidenceProbabilities) -> dict[str, Any]:
+def outcomes(result: EvidenceProbabilities | EvidenceChances) -> dict[str, Any]:
     """The chance of each kind of evidence, by its name in `LINES`."""
     return {"Strong": result.strong, "Weak": result.weak, "Misleading": result.misleading}
 
@@ -71,14 +74,8 @@ def draw_chances(ax: Axes, n: Any, curves: dict[str, Any], title: str, top: floa
     order = np.argsort(n, axis=None)
     for label, chance in curves.items():
         x, y = np.ravel(n)[order], np.ravel(chance)[order]
-        ax.plot(
-            x,
-            y,
-            **LINES[label],
-            marker="o" if len(x) < 15 else None,
-            clip_on=bool(top),
-            label=label,
-        )
+        marker = "o" if len(x) < 15 else None
+        ax.plot(x, y, **LINES[label], marker=marker, clip_on=bool(top), label=label)
     top = top or 1.02 * style.snap(max(map(np.max, curves.values())))
     ax.set(ylim=(-top / 100, top), xlabel="Sample size n", ylabel="Probability", title=title)
     style.percent_axis(ax)

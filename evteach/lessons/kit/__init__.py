@@ -22,11 +22,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        for part in (
-            ("course", "controls", "sheet", "teaching", "numeric", "lesson")
-            if name in __all__
-            else ()
-        ):
+        parts = "course", "controls", "sheet", "teaching", "numeric", "lesson"
+        for part in parts if name in __all__ else ():
             if name in vars(module := import_module(f"{__name__}.{part}")):
                 return vars(module)[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -40,7 +40,8 @@ def is_identifier(table: Table, name: str) -> bool:
     if not (values.is_unique and (values % 1 == 0).all()):
         return False
     whole = table.frame[name]
-    return bool(_ID.fullmatch(name) or whole.max() - whole.min() < 1.1 * len(whole) > 33)
+    counts_rows = len(whole) > 30 and whole.max() - whole.min() < 1.1 * len(whole)
+    return bool(_ID.fullmatch(name) or counts_rows)
 
 
 def could_be_codes(table: Table, name: str) -> bool:

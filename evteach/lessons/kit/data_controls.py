@@ -6,15 +6,14 @@ for a formula or a path, and once the table is the user's own, none of these set
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, wraps
+from functools import lru_cache
 from itertools import product
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from evteach import checks, naming
-from evteach.analysis import Analysis
-from evteach.data import DATASETS, Table, load_table
+from evteach.data import Table, load_table
 from evteach.data.cells import quoted
 from evteach.data.reading import bundled_table
 from evteach.data.table import some
@@ -22,40 +21,13 @@ from evteach.errors import InputError
 from evteach.frequencies import Frequency, could_be_counts, plain_counts
 from evteach.lessons.kit import Control, State
 from evteach.lessons.kit.column_roles import is_identifier, is_numeric
-from evteach.steps import Steps
 
-A = TypeVar("A", bound=Analysis)
 Term = tuple[str, ...]
 Items = tuple[Term, ...]
 
 ABSENT: Mapping[Any, str] = {None: ""}  # what a picker offers while it is hidden
 _USUAL_COLUMN = {"stackloss": "stack_loss", "penguins": "body_mass_g"}
 _KINDS = {"categories": "labels", "numbers": "numbers"}  # and the reader's option for each
-
-
-@dataclass(frozen=True)
-class View(Generic[A]):
-    """An analysis, and which of its pictures to `show` on the right."""
-
-    analysis: A
-    show: str
-
-
-def kept_across_tabs(compute: Callable[..., Steps[View[A]]]) -> Callable[..., Steps[View[A]]]:
-    """Keep the last finished analysis, so that a change of `show` alone resamples nothing."""
-    kept: tuple[State, A] | None = None
-
-    @wraps(compute)
-    def steps(*, show: str, **settings: Any) -> Steps[View[A]]:
-        nonlocal kept
-        if kept and kept[0] == settings:
-            yield 1, View(kept[1], show)
-            return
-        for done, view in compute(show=show, **settings):
-            yield done, view
-        kept = settings, view.analysis
-
-    return steps
 
 
 def table_of(state: State) -> Table:
@@ -81,15 +53,6 @@ def _read_as(table: Table, kinds: Items) -> Table:
 def subject_of(data: str | Table) -> Hashable:
     """What settings are about: a bundled set, or any table with these columns."""
     return data if isinstance(data, str) else tuple(data.columns)
-
-
-def page_notes(analysis: Analysis, *first: str) -> list[str]:
-    """What stands under a lesson's sentence. The report has all notes on the analysis."""
-    fresh = (note for note in analysis.notes if note not in " ".join(first))
-    notes = [*first, *fresh, *analysis.table.problems.values()]
-    if len(notes) > 8:
-        notes[8:] = [f"There are {len(notes) - 8:,} more notes."]
-    return [*notes, DATASETS[analysis.table.name].about] if analysis.table.credit else notes
 
 
 @dataclass(frozen=True)

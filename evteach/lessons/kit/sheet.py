@@ -23,6 +23,17 @@ def marked(columns: Block) -> Block:
     return {**columns, "marked": True}
 
 
+def ratio_columns(found: Any) -> Block:
+    """The ratio of an `Assessment` or a `Growth`, with its logarithm and its strength."""
+    return {"ratio": found.ratio, LOG_RATIO: found.log_ratio, "strength": found.strength}
+
+
+def plausible_columns(found: Any) -> Block:
+    """The spans of a plausible region, one to a row."""
+    low, high = np.reshape(found.plausible, (-1, 2)).T
+    return {"plausible from": low, "plausible to": high}
+
+
 def to_csv(blocks: Iterable[Block]) -> str:
     """The blocks one under another, with blanks where a block lacks a column."""
     blocks = list(blocks)

@@ -65,7 +65,7 @@ def _outcomes(analysis: SevenSteps) -> list[tuple[str, ...]]:
         kind = "Two means" if success is None else f"Two shares of “{shorten(success, 12)}”"
         size = "n = {:,} and {:,}".format(*two.sizes(bias.n))
         parameter = parameter if success is None else "Each share"
-    ends = " to ".join(f"{words.stated(end)}" for end in stated.prior)
+    ends = " to ".join(map(words.stated, stated.prior))
     aside = dict.fromkeys(stated.stand_ins, " (stand-in)")
     guessed = aside.get("prior") or (" (σ stand-in)" if "sigma" in aside else "")
     against, in_favor = (

@@ -46,9 +46,7 @@ def parameter_axis(ax: Axes, model: InferenceModel, limits: Limits, prefix: str 
         low, high = model.prior.support()
         ax.set_xticks(model.prior.values)
         if model.names:
-            room = (
-                0.7 * points(ax)[0] / max(len(model.names) - 1, 2)
-            )  # in the smaller type of a crowd
+            room = 0.7 * points(ax)[0] / max(len(model.names) - 1, 2)
             names = [wrap(shorten(name, max(int(room / 2), 8)), room, 9) for name in model.names]
             marks.named_ticks(ax, model.prior.values, names)
         ax.set_xlim(low - (high - low) / 6, high + (high - low) / 6)

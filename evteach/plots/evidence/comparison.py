@@ -30,9 +30,10 @@ def draw_comparison(
     names: tuple[str, str] | None = None,
 ) -> None:
     """A known `truth` is drawn over the resamples. The axis also makes room for `include`."""
+    withheld = result.verdict.withheld
     if checks.one_of("view", view, VIEWS) == "effects":
-        return draw_effects(result, ax, withheld=result.verdict.withheld)
-    rival, withheld = result.rival if result.resampled else None, result.verdict.withheld
+        return draw_effects(result, ax, withheld=withheld)
+    rival = result.rival if result.resampled else None
     settings, finite = result.settings, result.replicates[np.isfinite(result.replicates)]
     shown = [*quantiles(finite, [0.005, 0.995]), result.evidence, *result.interval]
     shown += [rival.evidence] if rival else []
@@ -47,9 +48,8 @@ def draw_comparison(
     curve = density(truth.values if truth else [], grid)
     peak = max(heights.max(), curve.max()) or 1
     steps = np.append(heights, 0) / peak
-    marks.shade(
-        ax, edges, steps, PALE if withheld else SKY, step="post", alpha=0.8, label="Resamples"
-    )
+    color = PALE if withheld else SKY
+    marks.shade(ax, edges, steps, color, step="post", alpha=0.8, label="Resamples")
     label = f"{number(100 * result.confidence_level, 6)}% interval"
     interval = result.interval if result.resampled else [result.evidence] * 2
     draw_intervals(ax, [result.evidence, *interval], -0.12, GREY if withheld else INK, label=label)

@@ -55,11 +55,8 @@ def _draw_influence(result: Diagnosis, ax: Axes) -> None:
     at, offset = (first + 1, without[first]), (6 * side, 6 * outward)
     marks.note(ax, text, at, offset)
     ax.set(xlim=(-0.02 * len(without), 1.02 * len(without) + 1), ylim=_evidence_limits(result))
-    ax.set(
-        xlabel=f"{result.unit.capitalize()}s, in order{remark}",
-        ylabel="Evidence ΔSIC",
-        title=f"The {result.unit}s that matter most",
-    )
+    ax.set(xlabel=f"{result.unit.capitalize()}s, in order{remark}", ylabel="Evidence ΔSIC")
+    ax.set_title(f"The {result.unit}s that matter most")
     marks.whole_ticks(ax.xaxis, 6)
 
 
@@ -73,20 +70,15 @@ def _draw_named_influence(result: Diagnosis, ax: Axes) -> None:
     marks.dots(ax, result.without[first], first, RED, "D")
     ax.set_yticks(places, [legible(shorten(str(name), 12)) for name in result.units])
     ax.set(xlim=_evidence_limits(result), ylim=(len(places) - 0.4, -0.6), xlabel="Evidence ΔSIC")
-    ax.set(
-        ylabel=f"Without {shorten(result.sample.group, 30)}", title="The groups that matter most"
-    )
+    ax.set_ylabel(f"Without {shorten(result.sample.group, 30)}")
+    ax.set_title("The groups that matter most")
 
 
 def _draw_fits(result: Diagnosis, ax: Axes, view: str) -> None:
     if not result.family:
         raise InputError("Your own likelihood gives no fitted values: only influence can be drawn.")
-    first, second = model_names(
-        (result.reference, result.alternative),
-        points(ax)[0] - 45,
-        12,
-        2 + (result.family == "normal"),
-    )
+    models, lines = (result.reference, result.alternative), 3 if result.family == "normal" else 2
+    first, second = model_names(models, points(ax)[0] - 45, 12, lines)
     looks, pooled = ((first, "o", BLUE), (second, "x", RED)), result.is_yes_or_no
     for own, (label, marker, color) in zip(result.agreements, looks, strict=True):
         rows, remark = _thinned(result, len(own.fitted), "bin" if pooled else "row")

@@ -1,4 +1,4 @@
-"""The same question under several readings of the data, one above another."""
+"""The same question under two readings of the data, one above the other."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,6 +9,7 @@ from evteach.evidence import Comparison
 from evteach.plots.evidence.bands import draw_intervals, evidence_axis
 from evteach.plots.notes import BACKING
 from evteach.plots.style import BLUE, RED
+from evteach.words import percent
 
 COLORS = RED, BLUE
 """For the reading that overlooks something, and for the one that allows for it."""
@@ -16,12 +17,14 @@ COLORS = RED, BLUE
 
 def draw_readings(readings: Mapping[str, Comparison], ax: Axes) -> None:
     """The evidence and the interval under each."""
-    first, *_ = results = [*readings.values()]
+    results = [*readings.values()]
+    settings = results[0].settings
     studies = np.array([(each.evidence, *each.interval) for each in results])
-    evidence_axis(ax, studies, first.settings.strong, first.settings.marginal)
+    evidence_axis(ax, studies, settings.strong, settings.marginal)
     for row, study in enumerate(studies):
         draw_intervals(ax, study, row, COLORS[row], marker="os"[row])
     name_rows(ax, [f"{name}\n{each.printed[0]}, {each.verdict}" for name, each in readings.items()])
+    ax.set_title(f"Two readings, with {percent(settings.confidence_level)} intervals")
 
 
 def name_rows(ax: Axes, names: Sequence[str], above: float = 0.12) -> None:

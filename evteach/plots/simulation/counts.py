@@ -11,6 +11,7 @@ from evteach.evidence.verdicts import MARGINAL, STRONG
 from evteach.plots import marks
 from evteach.plots.evidence.bands import evidence_axis
 from evteach.plots.evidence.readings import COLORS, name_rows
+from evteach.plots.simulation.groups import jitter
 from evteach.plots.style import INK, ORANGE, SKY, draw, snap
 from evteach.simulation.counts import CountStudies, TwoPlaces
 
@@ -23,7 +24,7 @@ def draw_count_studies(result: CountStudies, ax: Axes) -> None:
     shown = result.evidence[:, :_MOST]
     reach = snap(max(np.quantile(shown, 0.98), shown[:, 0].max(), 10))
     evidence_axis(ax, [shown.min(), reach / 1.04], STRONG, MARGINAL)
-    heights = 0.36 * (np.arange(shown.shape[1]) * 0.618 % 1 - 0.5)
+    heights = 0.36 * jitter(shown.shape[1])
     for row, (values, color) in enumerate(zip(shown, COLORS, strict=True)):
         marks.dots(ax, values, row + heights, color, ms=4, mew=0, alpha=0.55)
     marks.dots(ax, shown[:, 0], [0, 1], INK, "D", ms=10, mec="white", label="This study")

@@ -25,14 +25,19 @@ def draw_grouped_studies(result: GroupedStudies, ax: Axes) -> None:
     ax.set(xlabel="Rows in each group", ylabel="Share of studies", title=title)
 
 
+def jitter(count: int) -> Array:
+    """Offsets from -0.5 to 0.5 that spread dots evenly, by steps of the golden ratio."""
+    return np.arange(count) * 0.618 % 1 - 0.5
+
+
 def draw_rows(ax: Axes, y: Array, at: Array, color: str, width: float) -> None:
     """Each row as a dot near the place that its group is `at`, and each group's mean as a bar."""
     places, group = np.unique(at, return_inverse=True)
     means = np.bincount(group, y) / np.bincount(group)
     shown = np.arange(0, len(y), 1 + len(y) // _MOST)
-    spread = width * (shown * 0.618 % 1 - 0.5)
     size = 5 if len(y) < 300 else 3
-    marks.dots(ax, at[shown] + spread, y[shown], color, ms=size, mew=0, alpha=0.6)
+    x = at[shown] + width * jitter(len(shown))
+    marks.dots(ax, x, y[shown], color, ms=size, mew=0, alpha=0.6)
     ax.hlines(means, places - 0.65 * width, places + 0.65 * width, INK, linewidth=2.5, zorder=3)
 
 
