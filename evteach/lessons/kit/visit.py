@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from evteach import naming
@@ -13,6 +14,7 @@ from evteach.lessons.kit import Guess, Lesson, Remedy, State, blame, shelf
 from evteach.lessons.kit.ahead import Ahead, Glimpse
 from evteach.lessons.kit.chapter import read_step
 from evteach.lessons.kit.crowd import Cast, Crowd, question_key
+from evteach.lessons.kit.errands import Errand, Errands
 from evteach.lessons.kit.guessing import Guessing
 from evteach.lessons.kit.jobs import Job, Runner, in_turn
 from evteach.lessons.kit.links import MODES, fits_a_link, read_query, write_query
@@ -25,7 +27,7 @@ R = TypeVar("R")
 
 NEXT_FRAME = 0.25  # seconds between the frames of a slow result
 PAINTING = 0.1  # the most time that those frames take, as a share of the work's
-SENDING = 0.005  # for which the kernel's other threads are left to send the first
+SENDING = 0.015  # of pause after the first, in which it gets to the screen
 REST = 0.35  # without a move, before the sharp frame
 DWELL = 0.7  # on each of Play's pictures
 
@@ -39,14 +41,6 @@ class Frame(NamedTuple):
     guess: Guess | None
     done: float
     remedy: Remedy | None = None
-
-
-class Errand(NamedTuple):
-    """Something to do with the final result for these settings, such as a download."""
-
-    name: str
-    state: State
-    action: Callable[[Any], None]
 
 
 class Visit(Generic[R]):
@@ -67,11 +61,10 @@ class Visit(Generic[R]):
         self.modes: dict[str, Any] = dict.fromkeys(MODES, False)
         self.problem, self.stale, self.final = "", False, True
         self.remarks: list[str] = []
-        self.errands: list[Errand] = []
+        self.errands = Errands(lesson, self._reporting, lambda: self.on_change())
         self.playing: str | None = None
         self.cast: Cast | None = None
         self.on_change: Callable[[], None] = lambda: None
-        self._waiting: list[Errand] = []  # for the work in hand
         self._personal: dict[str, Any] = {}
         self._screen: Mapping[str, float] = {}
         self._link: Mapping[str, str] = {}
@@ -257,18 +250,15 @@ class Visit(Generic[R]):
             self._repaint()
         elif not self.stale:
             self.modes["pin"] = self.state
-            self.when_final(self._pinning(self.state).action)
+            self.when_final(partial(self._pin, self.state))
 
     @in_turn
     def when_final(self, action: Callable[[R], None], name: str = "") -> None:
         """Call `action` with the result of these settings once it is complete, whatever moves."""
         if not self.stale:
-            self.errands.append(errand := Errand(name, self.state, action))
-            self.on_change()
+            self.errands.wait(Errand(name, self.state, action))
             if self.final:
-                self._run([errand], self.result)
-            else:
-                self._waiting.append(errand)
+                self.errands.deliver(self.result)
 
     def _set_mode(self, name: str, on: bool) -> None:
         if self.modes[name] != on:
@@ -287,16 +277,12 @@ class Visit(Generic[R]):
 
     def _pin_apart(self, state: State) -> None:
         self.modes["pin"] = state
-        self.errands.append(errand := self._pinning(state))
-        Runner().start(self._work_apart([errand]))
+        self.errands.apart(Errand("", state, partial(self._pin, state)))
 
-    def _pinning(self, state: State) -> Errand:
-        def pin(result: R) -> None:
-            if self.modes.get("pin") is state:
-                self.picture.pin(result)
-                self._repaint()
-
-        return Errand("", state, pin)
+    def _pin(self, state: State, result: R) -> None:
+        if self.modes.get("pin") is state:
+            self.picture.pin(result)
+            self._repaint()
 
     def _go(self, state: State, slider: str | None = None) -> None:
         self.playing = None
@@ -304,9 +290,8 @@ class Visit(Generic[R]):
 
     def _work(self, state: State, slider: str | None) -> Job:
         """Compute the state that any `slider` has led to: a frame at once, and more as it fills."""
-        if self._waiting:
-            Runner().start(self._work_apart(self._waiting))
-        self.state, self.final, self.problem, self._waiting = state, False, "", []
+        self.errands.go_on_alone()
+        self.state, self.final, self.problem = state, False, ""
         self.frame = self.frame._replace(done=0, remedy=None)
         self.remarks = self.statements.set_aside(state)
         self._ask(anew=not slider)  # a slider explores the answer that has just been seen
@@ -323,12 +308,11 @@ class Visit(Generic[R]):
             self.final = True
             shown = first._replace(done=1, result=self.result, painting=self.picture.painting)
             self.ahead.look(shown, slider, self.statements)
-        errands, self._waiting = self._waiting, []
         if self.final:
-            self._run(errands, self.result)
+            self.errands.deliver(self.result)
         else:
             self.stale, self.frame = True, self.frame._replace(sentence="", notes=(), done=1)
-            self._end(errands)
+            self.errands.fail()
 
     def _fill_in(self, steps: Steps[R]) -> Job:
         """Frames are paced by this kernel's own work, so a busy machine paints no more of them."""
@@ -344,25 +328,6 @@ class Visit(Generic[R]):
                 self.on_change()
             yield 0
         self._paint()
-
-    def _work_apart(self, errands: list[Errand]) -> Job:
-        """Compute other settings than those on show, for errands that need them."""
-        yield 0
-        with self._reporting():
-            for _, result in shelf.steps(self.lesson, errands[0].state):  # noqa: B007
-                yield 0
-            self._run(errands, result)
-        self._end(errands)
-
-    def _run(self, errands: list[Errand], result: R) -> None:
-        for errand in errands:
-            with self._reporting(), naming.using(self.lesson.names):
-                errand.action(result)
-            self._end([errand])
-
-    def _end(self, errands: list[Errand]) -> None:
-        self.errands = [errand for errand in self.errands if errand not in errands]
-        self.on_change()
 
     def _tour(self, name: str) -> Job:
         slider: Any = self.lesson.controls[name]

@@ -44,10 +44,10 @@ def eager(monkeypatch):
 
 
 async def move(visit, name, value):
-    """Make a move, and leave time to work ahead."""
+    """Make a move, and wait for its result and for the work ahead."""
     visit.change(name, lambda: value)
-    for _ in range(8):
-        await asyncio.sleep(0.002)
+    while not (visit.final or visit.stale) or getattr(visit.ahead._runner._job, "gi_frame", None):
+        await asyncio.sleep(0.001)
 
 
 def test_a_step_either_way_shows_at_once_and_no_stop_is_computed_twice():
@@ -96,7 +96,6 @@ def test_a_slow_result_made_ahead_in_part_is_finished():
 
     async def lecture():
         visit = Visit(Lesson(slowly, draw, str))
-        await move(visit, "n", 7)
         await move(visit, "n", 7)
         visit.change("n", lambda: 8)
         assert (visit.frame.sentence, visit.final) == ("(0, 8)", False)
