@@ -35,6 +35,16 @@ def test_a_frame_is_matplotlibs_own_picture_to_within_a_pixel(scale):
     assert np.abs(blurred(ours) - blurred(theirs)).max() < 255 / 8
 
 
+@pytest.mark.parametrize("look", [{"color": "red"}, {"alpha": 0.2}, {"linewidth": 9}])
+@pytest.mark.parametrize("kind", ["plot", "bar", "scatter", "fill_between"])
+def test_a_legend_follows_the_look_of_what_it_names(kind, look):
+    def drawing(**look):
+        return lambda ax: getattr(ax, kind)([0, 1], [1, 2], label="Same", **look)
+
+    (used := Canvas()).paint(drawing(), WIDE, [1])
+    assert used.paint(drawing(**look), WIDE, [1]) == Canvas().paint(drawing(**look), WIDE, [1])
+
+
 def test_a_quick_frame_keeps_the_colors_of_the_style():
     frame = Canvas().paint(draw, WIDE, [1])
     encoded = encoding.quick(frame)

@@ -1,5 +1,6 @@
 """Quick frames: the data are painted over a stored picture of the axes, labels and legend."""
 
+import pickle
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.container import Container
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, IdentityTransform
 from PIL import Image
@@ -17,6 +19,7 @@ from evteach.plots.style import STYLE
 
 _BACKGROUNDS = 16
 """How many to keep at scale 1, where each takes about a megabyte."""
+_LOOK = "color", "facecolor", "edgecolor", "alpha", "linestyle", "linewidth", "marker", "markersize"
 
 
 class Canvas:
@@ -84,4 +87,11 @@ def _appearance(ax: Axes) -> Hashable:
         for axis in (ax.xaxis, ax.yaxis)
     ]
     spines = [spine.get_visible() for spine in ax.spines.values()]
-    return *frame, *scales, *spines, *ax.get_legend_handles_labels()[1]
+    handles, labels = ax.get_legend_handles_labels()
+    return *frame, *scales, *spines, *labels, *map(_look, handles)
+
+
+def _look(handle: Any) -> bytes:
+    """What the legend shows of an artist, or of the first of a set such as bars."""
+    artist = handle[0] if isinstance(handle, Container) and handle else handle
+    return pickle.dumps([getattr(artist, f"get_{name}", list)() for name in _LOOK])
