@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
+from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from evteach.plots.dots import Dots, Tag
@@ -70,9 +71,11 @@ def bars(
     """Upright bars, far quicker than ``ax.bar``."""
     across = np.add.outer(x, width / 2 * np.array([-1, -1, 1, 1]))
     corners = np.dstack([across, np.transpose(np.broadcast_arrays(floor, top, top, floor))])
-    ax.add_collection(
-        PolyCollection(list(corners), linewidth=edge, gid=BARS, **look), autolim=False
-    )
+    drawn = PolyCollection(list(corners), linewidth=edge, gid=BARS, **look)
+    if "hatch" in look:  # which is rasterized anew for each path
+        whole = Path.make_compound_path(*drawn.get_paths())
+        drawn.set_verts_and_codes([whole.vertices], [whole.codes])  # type: ignore[list-item]
+    ax.add_collection(drawn, autolim=False)
 
 
 def note(

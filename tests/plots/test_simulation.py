@@ -54,7 +54,8 @@ def test_bars_are_as_tall_as_the_shares(study):
         ax, legend = drawn(study, view=view, contrast="Weak effect")
         assert [*legend] == ["Misleading", "Weak", "Strong", *["Insecure"] * (view == "six")]
         for at, kind in enumerate(kinds.split()):
-            heights = ax.collections[at].get_paths()[1].vertices[:, 1]
+            corners = np.vstack([path.vertices for path in ax.collections[at].get_paths()])
+            heights = corners[5:9, 1]  # of the second bar
             assert np.ptp(heights) == pytest.approx(row[kind])
     with pytest.raises(ev.InputError, match="shows one contrast"):
         drawn(study, view="six")

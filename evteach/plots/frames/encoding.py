@@ -37,7 +37,9 @@ def exact(frame: Image.Image) -> Encoded:
 def portable(frame: Image.Image, width: int) -> Encoded:
     """The frame within this width, in the one format that every viewer of notebooks shows."""
     (small := frame.copy()).thumbnail((width, frame.height), Image.Resampling.LANCZOS)
-    return _encode(small.quantize(method=Image.Quantize.MAXCOVERAGE), "png")
+    few = small.quantize(method=Image.Quantize.FASTOCTREE)
+    few.putpalette([255 if level > 253 else level for level in few.getpalette() or ()])  # for white
+    return _encode(few, "png", compress_level=3)
 
 
 def _encode(frame: Image.Image, kind: str, **options: Any) -> Encoded:
