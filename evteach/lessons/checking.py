@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 
 import evteach as ev
 from evteach.belief.checks.model_check import LEVEL, tail_text
-from evteach.belief.events import ratio_text
 from evteach.lessons.kit import (
     LOG_RATIO,
     Block,
@@ -158,7 +157,7 @@ def _p(probability: float) -> str:
 
 def explain(view: View) -> str:
     fit, conflict, value = view.fit, view.checks[0].probability, number(view.evidence[0].value)
-    found = [ratio_text(evidence.log_ratio) for evidence in view.evidence]
+    found = [evidence.ratio_text for evidence in view.evidence]
     if view.stopped:
         return (
             f"The {fit.worst_part} of the residuals contradicts the normal model with σ = 1 "

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach.belief.events import evidence_phrase, ratio_text
 from evteach.lessons.kit import (
     Block,
     Guess,
@@ -97,9 +96,9 @@ def draw(view: View, left: Axes, right: Axes) -> None:
 def explain(view: View) -> str:
     found, belief = view.found, view.found.belief
     sentence = (
-        f"The data, {belief.model.describe(belief.summary)}, are "
-        f"{evidence_phrase(found.log_ratio)} {found.hypothesis}: the ratio is "
-        f"{ratio_text(found.log_ratio)} and its strength {percent(found.strength, possible=True)}."
+        f"The data, {belief.model.describe(belief.summary)}, are {found.phrase} "
+        f"{found.hypothesis}: the ratio is {found.ratio_text} and its strength "
+        f"{percent(found.strength, possible=True)}."
     )
     if not found.plausible:
         return f"{sentence} They favor no value{_leeway(found)}."

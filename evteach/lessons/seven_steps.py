@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 import evteach as ev
 from evteach.analysis.measures import p_text
 from evteach.analysis.seven import NO_HYPOTHESIS
-from evteach.belief.events import evidence_phrase, ratio_text
 from evteach.frequencies import Frequency
 from evteach.lessons.kit import (
     Block,
@@ -117,15 +116,13 @@ def explain(view: View[ev.SevenSteps]) -> str:
     three = f"the p-value is {p_text(measures.p_value)}, the SIC evidence is {sic.printed[0]}"
     if near:
         return (
-            f"The data are {evidence_phrase(near.log_ratio)} {near.hypothesis}{assuming}: the "
-            f"ratio is {ratio_text(near.log_ratio)}, with strength {p_text(near.strength)}. For "
-            f"exactly {number(exact.value, 15)}, {three} ({verdict}), and the ratio is "
-            f"{ratio_text(exact.log_ratio)}."
+            f"The data are {near.phrase} {near.hypothesis}{assuming}: the ratio is "
+            f"{near.ratio_text}, with strength {p_text(near.strength)}. For exactly "
+            f"{number(exact.value, 15)}, {three} ({verdict}), and the ratio is {exact.ratio_text}."
         )
     return (
         f"For {exact.hypothesis}{assuming}, {three} ({verdict}), and the ratio is "
-        f"{ratio_text(exact.log_ratio)} with strength {p_text(exact.strength)}. "
-        f"{measures.agreement}"
+        f"{exact.ratio_text} with strength {p_text(exact.strength)}. {measures.agreement}"
     )
 
 

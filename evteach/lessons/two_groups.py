@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 import evteach as ev
 from evteach.belief.checks.model_check import LEVEL
-from evteach.belief.events import evidence_phrase, ratio_text
 from evteach.belief.models.two_groups import TwoGroups
 from evteach.data.reading import bundled_columns
 from evteach.lessons.kit import (
@@ -158,8 +157,8 @@ def explain(view: View) -> str:
     return (
         f"The {'share cured' if view.model.discrete else 'mean mass'}, {view.model.subtraction}, "
         f"is {number(round(first.mean() - second.mean(), 9))}{view.unit}. The data are "
-        f"{evidence_phrase(found.log_ratio)} {view.hypothesis}: the ratio is "
-        f"{ratio_text(found.log_ratio)} and its strength {percent(found.strength)}. They favor "
+        f"{found.phrase} {view.hypothesis}: the ratio is {found.ratio_text} and its strength "
+        f"{percent(found.strength)}. They favor "
         f"{favored if found.plausible else 'none'}{', give or take δ' if found.delta else ''}."
     )
 

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import evteach as ev
-from evteach.belief.events import ratio_text
 from evteach.lessons.kit import (
     Block,
     Guess,
@@ -115,7 +114,7 @@ def explain(view: View) -> str:
     here = view.here
     text = (
         f"The p-value is {number(view.curves.p_value, 2)} under any prior (assuming σ = 1). With "
-        f"prior variance {number(view.variance)} the ratio is {ratio_text(here.log_ratio)}: "
+        f"prior variance {number(view.variance)} the ratio is {here.ratio_text}: "
         f"{VERDICTS[here.direction]}. Its strength is {probability(here.strength)}"
     )
     if view.curves.z == 0:

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from evteach import words
 from evteach.analysis import Measures
 from evteach.analysis.measures import ALPHA, p_text
-from evteach.belief.events import ratio_text
 from evteach.plots import marks
 from evteach.plots.lettering import Lettering, Line
 from evteach.plots.style import BLUE, GREY, INK, RED, draw, snap
@@ -40,7 +39,7 @@ def draw_measures(result: Measures, ax: Axes) -> None:
             ("against", "in favor"),
         ),
         (
-            f"Ratio {ratio_text(exact.log_ratio)}, strength {p_text(exact.strength)}",
+            f"Ratio {exact.ratio_text}, strength {p_text(exact.strength)}",
             exact.log_ratio / math.log(_RATIO_REACH),
             (1 / _RATIO_REACH, 1, _RATIO_REACH),
             ("against", "in favor"),

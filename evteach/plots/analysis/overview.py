@@ -13,7 +13,6 @@ from evteach.analysis.measures import p_text
 from evteach.analysis.observations import MODELS
 from evteach.analysis.seven import STEPS
 from evteach.belief.checks.model_check import LEVEL
-from evteach.belief.events import ratio_text
 from evteach.belief.models.two_groups import TwoGroups
 from evteach.evidence import Ranking
 from evteach.plots.evidence import comparison, diagnosis, effects
@@ -75,8 +74,7 @@ def _outcomes(analysis: SevenSteps) -> list[tuple[str, ...]]:
     verdict = "No hypothesis stated"
     if found:
         near = "Within δ of" if found.delta else "At"
-        ratio = ratio_text(found.log_ratio)
-        reading = f"{found.direction}, ratio {ratio}"
+        reading = f"{found.direction}, ratio {found.ratio_text}"
         verdict = f"{near} {words.stated(found.value)}: {reading}"
         if len(verdict) > _LONGEST:
             verdict = f"{'Within δ' if found.delta else 'Hypothesis'}: {reading}"
