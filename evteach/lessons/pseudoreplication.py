@@ -103,12 +103,13 @@ def draw(view: View, left: Axes, right: Axes) -> None:
     if isinstance(view, ev.GroupedStudies):
         y, treated, group = view.sample.values()
         draw_arms(left, y, group, treated, {"Control": style.SKY, "Treated": style.ORANGE})
-        left.set(ylim=(-4, 6), xlabel="Group", ylabel="Response", title="One study")
+        left.set(ylim=(-4, 6), xlabel="Groups, side by side", ylabel="Response", title="One study")
         return style.draw(view, right)
     study, (y, x, group) = view.study, view.columns.values()
     if study.x == "watershed":
         draw_arms(left, y, group, x, {"Reference": style.SKY, "W1": style.ORANGE})
-        left.set(ylim=(0, 0.2), xlabel="Transect", ylabel="Dry mass of the stem, g")
+        left.set(ylim=(0, 0.2), ylabel="Dry mass of the stem, g")
+        left.set_xlabel("Transects, side by side")
     else:
         draw_rows(left, y, x, style.SKY, 0.3)
         left.set(xlim=(29, 44), ylim=(5, 25), xlabel="Latitude, °N", ylabel="Width, mm")

@@ -180,9 +180,10 @@ def _secure(among: int, secure: int, verb: str = "") -> str:
 
 
 def window(reference: str, alternative: str, n: int) -> list[float]:
-    """Room for nearly every study of this size, so that the axis stays put from seat to seat."""
+    """Round room for nearly every study of this size, so that the axis seldom moves."""
     middle = n * ev.Process().evidence_per_observation(reference, alternative)
-    return [-18, 18] if middle < 1e-6 else [min(-9, -300 / n), middle + 7 * middle**0.5 + 11]
+    top = snap(middle + 7 * middle**0.5 + 11, (1, 1.5, 2, 3, 5, 7))
+    return [-18, 18] if middle < 1e-6 else [min(-9, -300 / n), 0.95 * top]
 
 
 def tenths(evidence: float, threshold: float = math.nan) -> str:

@@ -37,11 +37,12 @@ def draw_outcomes(case: StudyCase, ax: Axes, *, rows: int | None = None) -> None
 def _window(case: StudyCase) -> tuple[float, float]:
     """Limits that hold most intervals, and that settle as soon as the truth roughly has."""
     truth = case.truth
-    step = snap(truth.sd / 1.7)
     if np.isfinite(truth.ceiling):
+        step = snap(truth.sd / 1.7)
         top = step * np.ceil(truth.ceiling / step + 0.5)
         # A resample overfits again, so the percentile interval lies as far below once more.
         lowest = 2 * truth.expected - truth.ceiling - 6 * truth.sd
         return min(top - 14 * step, step * np.floor(lowest / step)), top
     low, high = max(truth.expected - 4 * truth.sd, truth.floor), truth.expected + 5 * truth.sd
+    step = snap(1.1 * truth.sd)
     return step * np.floor(low / step - 0.1), step * np.ceil(high / step)

@@ -16,7 +16,6 @@ from evteach.plots.style import INK, ORANGE, SKY, draw, snap
 from evteach.simulation.counts import CountStudies, TwoPlaces
 
 _MOST = 300  # studies that get a dot
-_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8)
 
 
 @draw.register
@@ -36,7 +35,7 @@ def draw_count_studies(result: CountStudies, ax: Axes) -> None:
 def draw_counts(study: TwoPlaces, ax: Axes, family: str, places: tuple[str, str]) -> None:
     """A histogram of both places' counts, and the numbers that the fitted `family` expects."""
     observed = study.tallies[0]
-    top = snap(max(observed.shape[1], 10), _STEPS)
+    top = snap(max(observed.shape[1], 10), (1, 1.5, 2, 3, 5, 7))
     width = math.ceil(top / 40)
     starts = np.arange(0, observed.shape[1], width)
     middles, floor = starts + (width - 1) / 2, np.zeros(len(starts))
@@ -48,6 +47,8 @@ def draw_counts(study: TwoPlaces, ax: Axes, family: str, places: tuple[str, str]
     look: dict = {"color": COLORS[COUNTS.index(family)], "marker": "o", "markersize": 4}
     ax.plot(middles, expected[family], **look, label="Fitted")
     most = max(floor.max(), *(each.max() for each in expected.values()))
-    ax.set(xlim=(-0.5 - 0.02 * top, top), ylim=(0, snap(1.02 * most, _STEPS)), ylabel="How often")
+    ax.set(
+        xlim=(-0.5 - 0.02 * top, top), ylim=(0, snap(1.02 * most, (1, 2, 4))), ylabel="How often"
+    )
     ax.set_title(f"Counts, fitted as {FAMILIES[family]}")
     marks.whole_ticks(ax.yaxis, 6)

@@ -42,11 +42,15 @@ def draw_rows(ax: Axes, y: Array, at: Array, color: str, width: float) -> None:
 
 
 def draw_arms(ax: Axes, y: Array, group: Array, second: Array, arms: dict[str, str]) -> None:
-    """The groups of two `arms`, which have a name and a color, with a line at each arm's mean."""
+    """The groups of two `arms`, which have a name and a color, with a line at each arm's mean.
+
+    Any number of groups share one width, so the axis stays put.
+    """
+    width = 1 / group.max()
     for arm, (name, color) in enumerate(arms.items()):
-        own, at = y[second == arm], group[second == arm]
-        draw_rows(ax, own, at, color, 0.55)
+        own, at = y[second == arm], width * (group[second == arm] - 0.5)
+        draw_rows(ax, own, at, color, 0.55 * width)
         ax.plot([], [], "o", color=color, label=name)  # larger than the dots, to be legible
-        ax.plot([at.min() - 0.5, at.max() + 0.5], [own.mean()] * 2, color=GREY, linewidth=1.5)
-    ax.set_xlim(0.4, group.max() + 0.6)
-    marks.whole_ticks(ax.xaxis, 6)
+        ends = at.min() - width / 2, at.max() + width / 2
+        ax.plot(ends, [own.mean()] * 2, color=GREY, linewidth=1.5)
+    ax.set(xlim=(-0.01, 1.01), xticks=[])
