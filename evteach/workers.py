@@ -1,4 +1,4 @@
-"""Sharing tasks among processes or a cluster."""
+"""Sharing tasks among threads, processes or a cluster."""
 
 import multiprocessing
 import os
@@ -32,7 +32,7 @@ def spread(job: Callable[[Any], T], tasks: Sequence[Any], workers: Workers) -> I
         with one_thread():  # for workers that are threads of this process
             for result in workers(job, tasks):
                 yield result.result() if hasattr(result, "result") else result  # dask's futures
-    elif (count := min(process_count(workers), len(tasks))) == 1:
+    elif (count := min(process_count(workers), len(tasks))) == 1 or _is_worker():
         yield from map(job, tasks)
     else:
         with ExitStack() as running:
@@ -40,9 +40,12 @@ def spread(job: Callable[[Any], T], tasks: Sequence[Any], workers: Workers) -> I
 
 
 def on_threads(job: Callable[[Any], T], tasks: Iterable[Any]) -> Iterator[T]:
-    """The results of `job` in order, from as many threads as NumPy's matrix products may use."""
-    count = max((library["num_threads"] for library in _libraries().info()), default=1)
-    waiting = iter(tasks)
+    """The results of `job` in order, from as many threads as NumPy's matrix products may use.
+
+    A served kernel keeps those to one, since idle ones spin, and names a count in EVTEACH_THREADS.
+    """
+    allowed = max((library["num_threads"] for library in _libraries().info()), default=1)
+    count, waiting = int(os.environ.get("EVTEACH_THREADS", allowed)), iter(tasks)
     with ThreadPoolExecutor(count) as pool:
         while some := [*islice(waiting, 2 * count if count > 1 else 1)]:
             with one_thread():
@@ -64,6 +67,11 @@ def process_count(workers: int) -> int:
         known = hasattr(os, "sched_getaffinity")
         count = len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
     return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+
+
+def _is_worker() -> bool:
+    """Whether this process can start no others, as when a handout's lesson asks for workers."""
+    return multiprocessing.current_process().daemon
 
 
 def _start(job: Callable[[Any], T], running: ExitStack) -> Connection:

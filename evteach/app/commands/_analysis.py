@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from evteach.errors import InputError
 from evteach.steps import Steps, finish
 
 _PICTURES = ("png", "svg", "pdf")
-_RESAMPLING = {"n_resamples": 2000, "confidence_level": 0.9, "seed": 1}
+_SHARED = ("frequency", "independent", "n_resamples", "confidence_level", "seed")
 _READING = ("sheet", "decimal", "encoding", "labels", "numbers", "missing")
 
 
@@ -25,17 +25,19 @@ def add_file(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    """Declare the options for frequencies, resampling, reading and output."""
-    add = parser.add_argument_group("frequency tables").add_mutually_exclusive_group().add_argument
+    """Declare the options for the rows, resampling, reading and output."""
+    rows = parser.add_argument_group("the rows")
+    purpose = "vouch for the models: do not look for groups, a series or scattered counts"
+    rows.add_argument("--independent", action="store_true", help=purpose)
+    add = rows.add_mutually_exclusive_group().add_argument
     add("--frequency", metavar="COLUMN", help="the column that says how many each row stands for")
     purpose = "each row is one individual, though the table looks like one of frequencies"
     add("--no-frequency", dest="frequency", action="store_const", const=False, help=purpose)
 
-    add = parser.add_argument_group("resampling").add_argument
+    add = parser.add_argument_group("resampling", argument_default=argparse.SUPPRESS).add_argument
     add("--resamples", dest="n_resamples", type=int, metavar="N", help="default: 2000")
     add("--level", dest="confidence_level", type=float, metavar="P", help="default: 0.9")
     add("--seed", type=int, metavar="N", help="default: 1")
-    parser.set_defaults(**_RESAMPLING)
 
     add = parser.add_argument_group("reading the file (seldom needed)").add_argument
     add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first with a table)")
@@ -53,8 +55,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace those files if they exist")
 
 
-def analyze(args: argparse.Namespace, steps: Callable[..., Steps[Any]]) -> None:
-    """Check the files to be written, read the table, analyze it, and give out the result."""
+def analyze(
+    args: argparse.Namespace, steps: Callable[..., Steps[Any]], *about: str, own: Sequence[str]
+) -> None:
+    """Check the files to be written, read the table, analyze it, and give out the result.
+
+    `steps` takes the table, the models or the column that it is `about`, and its `own` options.
+    """
     kind = args.plot and args.plot.suffix[1:].lower()
     if args.plot and kind not in _PICTURES:
         raise InputError(f"--plot must end in .png, .svg or .pdf; got {args.plot}.")
@@ -66,9 +73,10 @@ def analyze(args: argparse.Namespace, steps: Callable[..., Steps[Any]]) -> None:
     # Compiled code can read a large workbook for many seconds, in which no handler of ours runs.
     with stopping.handled_by(signal.SIG_DFL):
         table = load_table(source, **{name: getattr(args, name) for name in _READING})
-    shared = {name: getattr(args, name) for name in _RESAMPLING}
-    started = steps(table, frequency=args.frequency, **shared)
-    analysis = finish(started, bar_after=0.5 if sys.stderr.isatty() else None)
+    options = {name: getattr(args, name) for name in (*own, *_SHARED) if name in args}
+    analysis = finish(
+        steps(table, *about, **options), bar_after=0.5 if sys.stderr.isatty() else None
+    )
     if args.json:
         output.say(json.dumps(analysis.to_dict(), indent=2, allow_nan=False))
     else:

@@ -5,7 +5,7 @@ import argparse
 import evteach as ev
 from evteach.app.commands._analysis import add_file, add_options, analyze
 
-_OWN = ("family", "independent", "method", "n_inner", "strong", "marginal")
+_OWN = ("family", "method", "n_inner", "strong", "marginal")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "with two values, else normal). poisson,negative_binomial gives each model its own, or "
         "sets one model against itself.",
     )
-    purpose = "vouch for the models: do not look for groups, a series or scattered counts"
-    add("--independent", action="store_true", help=purpose)
 
     add = parser.add_argument_group("the verdict", argument_default=argparse.SUPPRESS).add_argument
     add("--method", choices=("centered", "percentile", "calibrated"), help="default: centered")
@@ -50,5 +48,4 @@ def _families(text: str) -> str | list[str]:
 
 def run(args: argparse.Namespace) -> None:
     """Compare the models."""
-    own = {name: getattr(args, name) for name in _OWN if name in args}
-    analyze(args, lambda data, **more: ev.compare_models.steps(data, *args.models, **own, **more))
+    analyze(args, ev.compare_models.steps, *args.models, own=_OWN)

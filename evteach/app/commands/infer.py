@@ -72,5 +72,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Take the seven steps."""
-    own = {name: getattr(args, name) for name in _OWN}
-    analyze(args, lambda data, **more: ev.seven_steps.steps(data, args.column, **own, **more))
+    analyze(args, ev.seven_steps.steps, args.column, own=_OWN)

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,6 +16,7 @@ from evteach.data.cells import quoted, tidy
 from evteach.errors import InputError
 from evteach.lessons.kit import Block
 from evteach.lessons.kit.sheet import csv_cells, to_csv
+from evteach.workers import spread
 
 MOST_PRINTED = 10
 
@@ -42,7 +44,8 @@ def run(args: argparse.Namespace) -> None:
     _report(*key.problems)
     for page in (page for page in chosen if page not in key.papers):
         raise InputError(f"{page} has no exercises to mark.")
-    students = gradebook.by_student(tqdm(given, leave=False, disable=None, unit="answer"), key)
+    marking = spread(partial(gradebook.marked, key=key), given, -1)
+    students = [*tqdm(marking, total=len(given), leave=False, disable=None, unit="student")]
     pages = chosen or {page for student in students for page, _ in student.marks}
     sizes = {page: len(paper.asked) for page, paper in key.papers.items() if page in pages}
     mistakes = gradebook.mistakes(students, key, sizes)
@@ -69,8 +72,8 @@ def run(args: argparse.Namespace) -> None:
     )
 
 
-def _read(folder: Path, targets: list[Path]) -> tuple[list[answers.Answer], int]:
-    """The answers in the order that they were given, and how many files could not be read."""
+def _read(folder: Path, targets: list[Path]) -> tuple[list[list[answers.Answer]], int]:
+    """Each student's answers, and how many files could not be read."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Put the students' files in one.")
     given, unread = [], 0
@@ -88,7 +91,7 @@ def _read(folder: Path, targets: list[Path]) -> tuple[list[answers.Answer], int]
                 raise InputError(f"{path} holds a student's answers, so it is not replaced.")
     if not given:
         raise InputError(f"{folder} has no file of answers that can be read.")
-    return sorted(given), unread
+    return gradebook.by_student(given), unread
 
 
 def _summary(mistakes: list[Block]) -> list[str]:

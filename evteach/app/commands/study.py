@@ -8,7 +8,6 @@ from pathlib import Path
 
 import evteach as ev
 from evteach.app import output
-from evteach.errors import InputError
 from evteach.evidence.settings import METHODS
 from evteach.simulation.process import ERRORS
 from evteach.steps import finish
@@ -23,7 +22,6 @@ _OPTIONS = {
     "--strong": ("strong", "threshold for strong evidence"),
     "--marginal": ("marginal", "threshold that a secure interval must clear"),
 }
-_FLAGS = {"rng": "--seed"} | {name: flag for flag, (name, _) in _OPTIONS.items()}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="DIR", type=Path, nargs="?", default="study", help="default: study")
     add("--overwrite", action="store_true", help="replace an earlier study's files")
-    add("--seed", type=int, default=1, help="default: 1")
+    add("--seed", dest="rng", type=int, default=1, metavar="N", help="default: 1")
     add("--workers", type=int, default=-1, metavar="N", help="processes (default: one a core)")
 
     add = parser.add_argument_group("the study (by default, the paper's)").add_argument
@@ -72,14 +70,10 @@ def run(args: argparse.Namespace) -> None:
 
     process = ev.Process(**{field.name: getattr(args, field.name) for field in fields(ev.Process)})
     options = {name: getattr(args, name) for name, _ in _OPTIONS.values()}
-    options |= {"sizes": list(args.sizes), "methods": list(args.methods), "rng": args.seed}
+    options |= {"sizes": list(args.sizes), "methods": list(args.methods), "rng": args.rng}
     options["contrasts"] = [tuple(c.split(":")) if ":" in c else c for c in args.contrasts]
     steps = ev.study.steps(process, workers=args.workers, **options)
-    try:
-        result = finish(steps, bar_after=0 if sys.stderr.isatty() else None)
-    except InputError as error:
-        name, _, rule = str(error).partition(" ")
-        raise InputError(f"{_FLAGS.get(name, name)} {rule}") from None
+    result = finish(steps, bar_after=0 if sys.stderr.isatty() else None)
     output.say(result)
 
     call = ", ".join([repr(process), *(f"{name}={value!r}" for name, value in options.items())])

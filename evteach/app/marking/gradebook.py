@@ -44,13 +44,20 @@ class Student:
             self.remarks[mark.remark] = None
 
 
-def by_student(answers: Iterable[Answer], key: Key) -> list[Student]:
-    """The students, in the order of their ids, with `answers` in the order that they were given."""
-    students: dict[str, Student] = {}
+def by_student(answers: Iterable[Answer]) -> list[list[Answer]]:
+    """Each student's answers in the order that they were given, and the students in that of ids."""
+    own = defaultdict(list)
+    for answer in sorted(answers):
+        own[student_key(owner(answer))].append(answer)
+    return [own[student] for student in sorted(own)]
+
+
+def marked(answers: list[Answer], key: Key) -> Student:
+    """The student who gave these answers."""
+    student = Student(owner(answers[0]))
     for answer in answers:
-        name = owner(answer)
-        students.setdefault(student_key(name), Student(name)).take(answer, key)
-    return [student for _, student in sorted(students.items())]
+        student.take(answer, key)
+    return student
 
 
 def row(student: Student, sizes: Mapping[str, int]) -> Block:

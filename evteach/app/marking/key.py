@@ -82,6 +82,7 @@ class Key:
     """A course's papers, and the `problems` of any lesson that could not be opened."""
 
     def __init__(self, course: Course) -> None:
+        self._course = course
         self.papers: dict[str, Paper] = {}
         self.problems: list[str] = []
         for page in course.lessons:
@@ -89,6 +90,9 @@ class Key:
                 self.papers[page] = Paper(course, page)
             except InputError as error:
                 self.problems.append(str(error))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Key, (self._course,)  # a worker that is not forked opens the lessons for itself
 
     def mark(self, answer: Answer) -> Mark:
         """The mark for an answer, or an `InputError` that says why it cannot have one.
