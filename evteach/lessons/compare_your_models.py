@@ -107,7 +107,14 @@ def compute(
         confidence_level=level,
         seed=seed,
     ):
-        yield done, View(analysis, show)
+        if done or starts_slowly(analysis):
+            yield done, View(analysis, show)
+
+
+def starts_slowly(analysis: ev.ModelAnalysis) -> bool:
+    """Whether the first resamples take so long that the evidence is worth showing without them."""
+    sample = analysis.comparison.sample
+    return sample.n_groups > 30 or sum(map(len, sample.estimates.values())) > 60
 
 
 def draw(view: View[ev.ModelAnalysis], left: Axes, right: Axes) -> None:

@@ -57,3 +57,10 @@ def test_what_the_means_hide():
     assert ev.check_model(preset("Penguins").model, REAL).probabilities["order"] < 0.001
     sexes = BIRDS.sex.dropna().to_numpy()
     assert round(np.mean(sexes[1:] != sexes[:-1]), 2) == 0.88 and np.mean(sexes == "male") == 0.5
+
+
+def test_a_ratio_that_is_all_but_1_has_a_direction_and_one_plausible_span():
+    view = LESSON.run(n=2000, treated=1, control=1, prior_weight=100, delta=0.3, allocation=10)
+    said = LESSON.explain(view)
+    assert "evidence in favor of a difference within 0.3 of 0: the ratio is just over 1" in said
+    assert len([*view.found.plausible]) == 1

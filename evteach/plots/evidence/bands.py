@@ -9,6 +9,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from evteach import words
+from evteach.evidence import Comparison
 from evteach.plots import marks
 from evteach.plots.fonts import text_width
 from evteach.plots.names import model_names
@@ -59,6 +60,11 @@ def name_sides(ax: Axes, reference: str, alternative: str, *, legend: float = 20
     ax.text(0, 0.99 - stacked * above, left, **look)
     ax.text(1, 0.99, right, ha="right", **look)
     return 0.99 - (above + below if stacked else max(above, below))
+
+
+def evidence_and_ends(result: Comparison) -> tuple[float, float, float]:
+    """A row for `draw_intervals`. It has no bar until the first resamples are in."""
+    return result.evidence, *(result.interval if result.resampled else (np.nan, np.nan))
 
 
 def draw_intervals(

@@ -9,7 +9,14 @@ from evteach import checks
 from evteach.evidence import Comparison, density
 from evteach.evidence.intervals import quantiles
 from evteach.plots import marks
-from evteach.plots.evidence.bands import PALE, RIVAL, draw_intervals, evidence_axis, name_sides
+from evteach.plots.evidence.bands import (
+    PALE,
+    RIVAL,
+    draw_intervals,
+    evidence_and_ends,
+    evidence_axis,
+    name_sides,
+)
 from evteach.plots.evidence.effects import draw_effects
 from evteach.plots.names import shorten
 from evteach.plots.style import GREY, INK, RULE, SKY, TRUTH, draw
@@ -51,8 +58,7 @@ def draw_comparison(
     color = PALE if withheld else SKY
     marks.shade(ax, edges, steps, color, step="post", alpha=0.8, label="Resamples")
     label = f"{number(100 * result.confidence_level, 6)}% interval"
-    interval = result.interval if result.resampled else [result.evidence] * 2
-    draw_intervals(ax, [result.evidence, *interval], -0.12, GREY if withheld else INK, label=label)
+    draw_intervals(ax, evidence_and_ends(result), -0.12, GREY if withheld else INK, label=label)
     if rival:
         how = rival.how[0].upper() + shorten(rival.how[1:], 60)
         marks.dots(ax, rival.evidence, -0.12, **RIVAL, label=how)

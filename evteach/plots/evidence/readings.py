@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from evteach.evidence import Comparison
-from evteach.plots.evidence.bands import draw_intervals, evidence_axis
+from evteach.plots.evidence.bands import draw_intervals, evidence_and_ends, evidence_axis
 from evteach.plots.notes import BACKING
 from evteach.plots.style import BLUE, RED
 from evteach.words import percent
@@ -19,7 +19,7 @@ def draw_readings(readings: Mapping[str, Comparison], ax: Axes) -> None:
     """The evidence and the interval under each."""
     results = [*readings.values()]
     settings = results[0].settings
-    studies = np.array([(each.evidence, *each.interval) for each in results])
+    studies = np.array([evidence_and_ends(each) for each in results])
     evidence_axis(ax, studies, settings.strong, settings.marginal)
     for row, study in enumerate(studies):
         draw_intervals(ax, study, row, COLORS[row], marker="os"[row])
