@@ -127,23 +127,26 @@ def explain(view: View[ev.SevenSteps]) -> str:
 
 
 def notes(view: View[ev.SevenSteps]) -> list[str]:
-    found, measures = view.analysis, view.analysis.measures
-    reasons = ["State a hypothesis to see three measures of it side by side."]
-    if measures:
-        reasons = measures.reasons
-        if measures.near:
-            reasons = [" ".join(["Three measures leave δ aside.", measures.agreement, *reasons])]
-    details = {
-        "measures": reasons,
-        "bias": [str(found.design or found.bias)],
-        "model": [str(found.model_check)],
-        "prior": [found.prior_check_text],
-        "inference": [found.inference_text] if measures else [],
-    }
-    seen, hint = found.observations, []
+    found, seen = view.analysis, view.analysis.observations
+    lines = page_notes(found, *_details(found, view.show))
     if not seen.groups and groupings(found.table).keys() - {seen.column, seen.frequency}:
-        hint = [f"To compare two groups, choose “{GROUPING}” under More."]
-    return [*page_notes(found, *details[view.show]), *hint]
+        lines.append(f"To compare two groups, choose “{GROUPING}” under More.")
+    return lines
+
+
+def _details(found: ev.SevenSteps, show: str) -> list[str]:
+    """What there is to say of the second plot."""
+    if show == "bias":
+        return [str(found.design or found.bias)]
+    if show in ("model", "prior"):
+        return [str(found.model_check) if show == "model" else found.prior_check_text]
+    if show == "inference":
+        return [found.inference_text] if found.measures else []
+    if not (measures := found.measures):
+        return ["State a hypothesis to see three measures of it side by side."]
+    if measures.near:
+        return [" ".join(["Three measures leave δ aside.", measures.agreement, *measures.reasons])]
+    return measures.reasons
 
 
 def table(view: View[ev.SevenSteps]) -> list[Block]:

@@ -20,13 +20,13 @@ _ID = re.compile(
 
 def is_numeric(table: Table, name: str) -> bool:
     """Whether the column holds numbers."""
-    column = table.frame[name]
-    return column.dtype.kind in "iuf" and len(_first(column)) > 0
+    values = _first_values(table)[name]
+    return values.dtype.kind in "iuf" and len(values) > 0
 
 
 def holds_data(table: Table, name: str) -> bool:
     """Whether it holds numbers, dates or recurring categories, as prose does not."""
-    values = _first(table.frame[name])
+    values = _first_values(table)[name]
     if name in table.problems or values.dtype.kind != "O":
         return len(values) > 0
     return _recur(values)
@@ -34,7 +34,7 @@ def holds_data(table: Table, name: str) -> bool:
 
 def is_identifier(table: Table, name: str) -> bool:
     """Whether it only tells rows apart: names, remarks, or whole numbers that count the rows."""
-    values = _first(table.frame[name])
+    values = _first_values(table)[name]
     if not is_numeric(table, name):
         return not holds_data(table, name)
     if not (values.is_unique and (values % 1 == 0).all()):
@@ -46,7 +46,7 @@ def is_identifier(table: Table, name: str) -> bool:
 
 def could_be_codes(table: Table, name: str) -> bool:
     """Whether it holds a few neighboring whole numbers that recur, as coded groups do."""
-    if not is_numeric(table, name) or _first(table.frame[name]).nunique() > 9:
+    if not is_numeric(table, name) or _first_values(table)[name].nunique() > 9:
         return False
     codes = table.frame[name].dropna().unique()
     few = 2 < len(codes) <= len(table.frame) / 2 and (codes % 1 == 0).all()
@@ -55,7 +55,7 @@ def could_be_codes(table: Table, name: str) -> bool:
 
 def could_respond(table: Table, name: str) -> bool:
     """Whether it holds numbers, true and false, or a few labels; or has a problem to be named."""
-    is_two_valued = table.frame[name].dtype.kind == "b"
+    is_two_valued = _first_values(table)[name].dtype.kind == "b"
     usable = is_numeric(table, name) or is_two_valued or labels_in(table, name)
     return bool(usable) or name in table.problems
 
@@ -68,18 +68,23 @@ def labels_in(table: Table, name: str) -> list[str]:
 @lru_cache(maxsize=1)  # the page asks again and again, and this goes through every row
 def _labels(table: Table) -> dict[str, list[str]]:
     found = {}
-    for name in table.frame.columns:
-        column = table.frame[name]
-        is_text = column.dtype.kind == "O" and name not in table.problems
-        if is_text and _first(column).nunique() <= _FEW and holds_data(table, name):
-            labels = read_column(name, column.drop_duplicates(), None, strict=False).levels or ()
+    for name, values in _first_values(table).items():
+        is_text = values.dtype.kind == "O" and name not in table.problems
+        if is_text and values.nunique() <= _FEW and holds_data(table, name):
+            distinct = table.frame[name].drop_duplicates()
+            labels = read_column(name, distinct, None, strict=False).levels or ()
             found[name] = [*labels] if len(labels) <= _FEW else []
     return found
 
 
-def _first(column: "pd.Series") -> "pd.Series":
-    values = column.head(SAMPLE).dropna()
-    return values if len(values) else column.dropna().head(SAMPLE)
+@lru_cache(maxsize=1)  # every picker asks at every move
+def _first_values(table: Table) -> dict[str, "pd.Series"]:
+    """Each column's values in the first rows or, if it has none there, its first values."""
+    found = {}
+    for name in table.frame.columns:
+        values = table.frame[name].head(SAMPLE).dropna()
+        found[name] = values if len(values) else table.frame[name].dropna().head(SAMPLE)
+    return found
 
 
 def _recur(values: "pd.Series") -> bool:

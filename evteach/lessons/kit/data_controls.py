@@ -142,6 +142,8 @@ class ColumnPicker(Picker):
         return {name: name for name in table_of(state).frame.columns}
 
     def usual(self, state: State) -> str:
+        if state["data"] in _USUAL_COLUMN:
+            return _USUAL_COLUMN[state["data"]]
         table, names = table_of(state), self.values(state)
 
         def merit(name: str) -> tuple[bool, ...]:
@@ -151,7 +153,7 @@ class ColumnPicker(Picker):
         *others, best = sorted(names, key=merit)
         if others and best == plain_counts(table.frame, others[-1], others[-1:]):
             return others[-1]
-        return _USUAL_COLUMN.get(state["data"], best)
+        return best
 
 
 @dataclass(frozen=True)
