@@ -128,7 +128,8 @@ def memory(family: str, n: int, spread: float) -> Row:
     data = table(family, n, spread)
     models = (each + GROUP if spread else each for each in TERMS)
     tracemalloc.start()
-    next(ev.compare.steps(data, *models, family=family, rng=1))  # every batch takes the same room
+    steps = ev.compare.steps(data, *models, family=family, rng=1)
+    next(done for done, _ in steps if done)  # every batch takes the same room
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return Row(

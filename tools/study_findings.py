@@ -1,6 +1,6 @@
 """Set the findings of Taper et al. beside a larger run of their study.
 
-``python tools/study_findings.py`` prints the figures in docs/study.md and redraws its picture.
+``python tools/study_findings.py`` prints the figures in docs/findings.md and redraws its picture.
 It takes a few minutes, or less with fewer ``--datasets``.
 """
 

@@ -81,6 +81,7 @@ def bootstrap(
 ) -> Steps[Resamples]:
     """Resample the units, and find the evidence for each pair (reference, alternative)."""
     found, resampler = _room(family, contrasts, n_resamples), Resampler(family.units, rng)
+    yield 0, found.first(0)
     copies = family.copies(n_resamples)
     for batch in blocks(n_resamples, max(family.batch(), min(family.batch(), 512) * copies)):
         size = batch.stop - batch.start
@@ -100,6 +101,7 @@ def double_bootstrap(
     tallies = np.zeros((4, len(contrasts), n_resamples))
     found = replace(_room(family, contrasts, n_resamples), inner=Inner(n_inner, tallies))
     resampler, bar = Resampler(family.units, rng), found.observed[:, None, None] + _TIE * family.n
+    yield 0, found.first(0)
     most_outer, most_inner = family.double_batch(n_inner)
     for batch in blocks(n_resamples, most_outer):
         size = batch.stop - batch.start

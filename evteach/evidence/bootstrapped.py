@@ -98,9 +98,12 @@ class Bootstrapped:
         """The confidence interval for the expected evidence."""
         found, level = self.resamples, self.read_level
         if self.method == "centered":
-            ends = intervals.centered_interval(
-                self.replicates, found.observed, found.bounds, self.n, level
-            )
+            given = found.observed, found.bounds, self.n, level
+            ends = intervals.centered_interval(self.replicates, *given)
+            if any(
+                each.is_endless for m in self._models for each in self.sample.estimates.get(m, ())
+            ):
+                ends = intervals.allow_for_separation(ends, *given)
         else:
             ends = intervals.quantiles(self.replicates, self._nominal_levels)
         if self.stretch > 1:

@@ -177,7 +177,7 @@ def _by_row(fitted: Fitted | Custom) -> tuple[NDArray[Any], NDArray[np.intp], li
     """The rows' labels, where each row of the table starts, and both models' fits."""
     if isinstance(fitted, Custom):
         unknown = RowFits(*np.full((3, fitted.n), np.nan))
-        return np.asarray(fitted.rows, dtype=object), np.arange(fitted.n), [unknown] * 2
+        return np.asarray(fitted.rows.index, dtype=object), np.arange(fitted.n), [unknown] * 2
     table = fitted.family.design.variables
     kept = np.arange(table.n) if table.kept is None else table.kept
     rows = kept if table.labels is None else np.asarray(table.labels, dtype=object)[kept]

@@ -18,8 +18,8 @@ from evteach.evidence.families.choice import (
     usual_family,
 )
 from evteach.evidence.families.custom import Custom, is_custom
+from evteach.evidence.families.foreign import nearest_built_in
 from evteach.formulas.design import Model, Stated, design_for, read_model
-from evteach.formulas.regression import sources, unlagged
 from evteach.formulas.selection import Places
 from evteach.frequencies import Frequency, checked_counts, checked_frequency, refuse_unstated
 from evteach.workers import Workers
@@ -68,9 +68,8 @@ def fit(
             Stated(f"{label} ({FAMILIES[kind]})", model, kind)
             for (label, model, _), kind in zip(stated, families, strict=True)
         ]
-    names = [n for _, model, _ in stated for factor in model.factors for n in sources(factor)]
-    names += [name for _, model, _ in stated for name in model.groups]
-    used = [table.find(name) or name for name in dict.fromkeys(map(unlagged, names))]
+    names = [name for _, model, _ in stated for name in (*model.columns, *model.groups)]
+    used = [table.find(name) or name for name in dict.fromkeys(names)]
     design = design_for(table, stated, counts)
     if frequency is None and used:
         refuse_unstated(table.columns, used[0], used)
@@ -96,6 +95,20 @@ def _custom(
     if len(rows) < 2:
         raise InputError(f"Too few rows: data needs at least 2; got {len(rows)}.")
     return Custom(rows, dict(zip(labels, given.values(), strict=True)), workers)
+
+
+def as_formulas(custom: Custom) -> Fitted | None:
+    """The same models as formulas, if they are statsmodels models that formulas fit alike."""
+    if any(model is None for model in custom.models):
+        return None
+    nearest = (nearest_built_in(model, str(custom.group)) for model in custom.models)
+    formulas, families = zip(*nearest, strict=True)
+    try:
+        found = fit(custom.rows, dict(zip(custom.labels, formulas, strict=True)), families, False)
+    except InputError:
+        return None
+    alike = np.allclose(family_of(found).observed, custom.observed, rtol=0, atol=0.01)
+    return found if alike and isinstance(found, Fitted) else None
 
 
 def family_of(fitted: Fitted | Custom) -> Regressions | Custom:

@@ -102,7 +102,7 @@ def _refit_without(design: JointDesign, chosen: NDArray[np.bool_]) -> Array:
         columns = np.hstack([rest, np.delete(apart, row, axis=1)])
         empty = Basis.empty(columns, matrix.rounding(np.linalg.norm(columns, axis=1), n))
         for place, model in enumerate(design.models):
-            basis = empty.extend(model.names)
+            basis = empty.extend([*model.names])
             rss = basis.extend([model.response_place]).last_length ** 2
             (value,) = schwarz(np.array([rss]), [basis.rank + 1], n)
             sic[place, row] = value + 2 * n * math.log(model.response.scale)

@@ -78,23 +78,34 @@ def centered_interval(
     levels = np.concatenate([tails(confidence_level), tails(1 - (1 - confidence_level) / 5)])
     low, high, lowest, highest = np.moveaxis(quantiles(slid, levels), -1, 0)
     floor, ceiling = np.moveaxis(bounds, -1, 0)
-    down = _reach(ceiling - observed, n, confidence_level)
-    up = _reach(observed - floor, n, confidence_level)
+    z = NormalDist().inv_cdf((1 + confidence_level) / 2)
+    down, up = _reach(ceiling - observed, n, z), _reach(observed - floor, n, z)
     low = np.minimum(low, np.minimum(observed, np.maximum(observed - down, lowest)))
     high = np.maximum(high, np.maximum(observed, np.minimum(observed + up, highest)))
     return np.stack([low, high], axis=-1)
 
 
-def _reach(gain: Array, n: int, confidence_level: float) -> Array:
-    """How far normal theory lets `gain`, twice a log likelihood ratio, rise; 0 if it is infinite.
+def allow_for_separation(
+    ends: Array, observed: Array, bounds: Array, n: int, confidence_level: float
+) -> Array:
+    """Move the end on the smaller model's side at least as far as normal theory would take it.
+
+    Rows that a model fits perfectly stay so in every resample, as they would not in new data.
+    """
+    z, (floor, ceiling) = NormalDist().inv_cdf((1 - confidence_level) / 2), bounds
+    far = observed + _reach(observed - floor, n, z) - _reach(ceiling - observed, n, z)
+    return np.array([min(ends[0], far), max(ends[1], far)])
+
+
+def _reach(gain: Array, n: int, z: float) -> Array:
+    """How far z standard deviations move `gain`, twice a log likelihood ratio; 0 if it is infinite.
 
     Its root is nearly normal, with a variance of R² / -ln(1 - R²), where R² = 1 - exp(-gain / n).
     """
     nested = np.isfinite(gain)
     gain = np.where(nested, gain, 0).clip(1e-9)
-    spread = np.sqrt(-np.expm1(-gain / n) * n / gain)
-    root = np.sqrt(gain) - NormalDist().inv_cdf((1 - confidence_level) / 2) * spread
-    return np.where(nested, root**2 - gain, 0)
+    root = np.sqrt(gain) + z * np.sqrt(-np.expm1(-gain / n) * n / gain)
+    return np.where(nested, np.maximum(root, 0) ** 2 - gain, 0)
 
 
 def stretch_for_all_pairs(behind: Array, confidence_level: float) -> float:

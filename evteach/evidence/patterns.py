@@ -12,6 +12,7 @@ from evteach.numerics.arrays import Array, same_within
 _FEWEST = 5  # groups of several rows
 _MEASURED = 15  # distinct numbers, from which they may be measurements
 _SMOOTH = 5  # an F ratio for a curve, which groups with arbitrary numbers reach 1 time in 100
+_SHARED = 4  # standard errors, which the mean slope of 12 random walks reaches 1 time in 500
 _MOST = 5  # groupings that are worth fitting
 
 
@@ -67,17 +68,17 @@ def _is_stated(codes: Places, groups: Places | None) -> bool:
 def _is_measured(values: NDArray[Any], residuals: Array, codes: Places) -> bool:
     """Rows of one age are alike too, but along a smooth curve, which makes a term and not groups.
 
-    Numbers are names all the same if they are few, stand together, recur about equally often, or
-    count up from 1.
+    Numbers are names all the same if they are few or recur about equally often, and so are whole
+    numbers that stand together or count up from 1. Fractions that stand apart are never names.
     """
-    sizes = np.bincount(codes)
-    count, runs = len(sizes), np.count_nonzero(np.diff(codes))
-    if count < _MEASURED or runs < 1.5 * count or sizes.var() < sizes.mean() / 2:
+    sizes, count = np.bincount(codes), codes.max() + 1
+    if count < _MEASURED or sizes.var() < sizes.mean() / 2:
         return False
-    if (values % 1 > 0).any():
+    is_whole, together = not (values % 1 > 0).any(), np.count_nonzero(np.diff(codes)) < 1.5 * count
+    if is_whole and (together or (np.nanmin(values) <= 1 and np.nanmax(values) <= count)):
+        return False
+    if not (is_whole or together):
         return True
-    if np.nanmin(values) <= 1 and np.nanmax(values) <= count:
-        return False
     means, places = np.bincount(codes, residuals) / sizes, np.arange(count)
     curve = np.polynomial.Chebyshev.fit(places, means, 4, w=sizes**0.5)(places)
     along, about = sizes @ (curve - residuals.mean()) ** 2, sizes @ (means - curve) ** 2
@@ -128,9 +129,22 @@ def is_series(rows: Selection, used: Sequence[str], response: Array, residuals: 
     blocks = np.unique(groups * rows.n + np.append(0, cuts.cumsum()), return_inverse=True)[1]
     earlier = earlier_rows(blocks, 1)
     steps = (response - response[earlier])[earlier >= 0]
-    if (steps >= 0).all() or (steps <= 0).all():
-        return any(_is_clock(values, name in used) for name, values in others.items())
+    # Many short runs that each rise are sorted too, though a few rows may be out of place.
+    slack = 0.1 * np.count_nonzero(steps) if blocks.max() >= _FEWEST else 0
+    if min(np.sum(steps > 0), np.sum(steps < 0)) <= slack:
+        return any(_is_clock(values, earlier, name in used) for name, values in others.items())
     return _serial(residuals, blocks) > 2.5 or not cuts.any()
+
+
+def shares_trend(rows: Selection, name: str, response: Array) -> bool:
+    """Whether a column is the clock of each group, and the groups agree on a trend along it."""
+    values, groups = _at(rows.table.columns[name], rows.kept), rows.groups
+    if groups is None or not _is_clock(values, earlier_rows(groups, 1), True):
+        return False
+    times = values.astype(float)
+    times -= (np.bincount(groups, times) / np.bincount(groups))[groups]
+    trends = np.bincount(groups, times * response)
+    return bool(abs(trends.mean()) * (len(trends) - 1) ** 0.5 > _SHARED * trends.std())
 
 
 def _serial(residuals: Array, blocks: Places) -> float:
@@ -144,12 +158,15 @@ def _serial(residuals: Array, blocks: Places) -> float:
     return excess / squares.sum() * pairs**0.5
 
 
-def _is_clock(values: NDArray[Any], is_used: bool) -> bool:
-    """Whether a column counts time: it has dates or equal steps, but is not just row numbers."""
-    if values.dtype.kind not in "iufM":
+def _is_clock(values: NDArray[Any], earlier: Places, is_used: bool) -> bool:
+    """Whether a column counts time: it has dates or mostly equal steps, but is not row numbers."""
+    if values.dtype.kind not in "iufM" or not (earlier >= 0).any():
         return False
-    steps = np.diff(values.astype(float))
-    even = np.allclose(steps, steps[0]) and (is_used or values.astype(float)[0] > 1)
+    times = values.astype(float)
+    if not is_used and times[0] <= 1 and (np.diff(times) > 0).all():
+        return False
+    steps = (times - times[earlier])[earlier >= 0]
+    even = np.isclose(steps, np.median(steps)).mean() > 0.75
     return bool((steps > 0).all() and (even or values.dtype.kind == "M"))
 
 

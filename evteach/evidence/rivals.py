@@ -1,6 +1,6 @@
 """Rival readings: would strong evidence stay strong if the rows were not taken as independent?
 
-Each rival changes all the models in one way, and counts if it improves the best one's SIC by as
+Each rival changes all the models alike, and counts if it improves the best one's SIC by as
 much as strong evidence takes. Quick tests on the best model's residuals pick those worth fitting.
 """
 
@@ -23,6 +23,7 @@ from evteach.evidence.patterns import (
     is_too_varied,
     likely_groupings,
     restates,
+    shares_trend,
 )
 from evteach.formulas.design import Stated, design_for
 from evteach.formulas.regression import (
@@ -57,7 +58,8 @@ class Rival:
     """The `models`, as they are `written` and in their `families`, with the `sic` of each.
 
     Its `kind` is "groups", "series", "scatter", or "repeats" where rows must be dropped. Groups are
-    those of its `column`. The best model's SIC falls by the `gain`.
+    those of its `column`. The best model's SIC falls by the `gain`. Models that were not stated as
+    formulas have no `stated_families`.
     """
 
     cause: str
@@ -93,7 +95,7 @@ class Rival:
         if self.kind == "repeats":
             return f"Keep one row for each {self.column}."
         family = choice("family", self.families[0])
-        if self.kind == "scatter":
+        if self.kind == "scatter" and self.stated_families:
             drop = f", without (1 | {self.stated_group}): that family takes no random intercept"
             return f"Use {family} instead{drop if self.stated_group else ''}."
         other = self.families[0] == self.families[1] and {*self.families} != {*self.stated_families}
@@ -123,20 +125,20 @@ def rival_readings(fitted: Fitted, strong: float) -> tuple[Rival, ...]:
     best, found = int(observed.argmin()), []
     group = ":".join(map(printed, fitted.family.design.variables.group))
     for change in _changes(fitted, best):
-        try:
+        with suppress(InputError):  # such as when the change makes two models the same
             gain, sic = _try(fitted, change, best)
-        except InputError:  # such as when the change makes two models the same
-            continue
-        kind, cause, how, models, families, term, column, _ = change
-        written = [
-            re.sub(r"~ ?1 \+", "~", f"{' '.join(given.split())} + {term}")
-            if term and isinstance(given, str) and "~" in given
-            else model.formula()
-            for given, model in zip(fitted.given, models, strict=True)
-        ]
-        own = cause, how, models, written, families, sic, kind, column, gain
-        found.append(Rival(*own, fitted.families, group))
+            kind, cause, how, models, families, term, column, _ = change
+            written = [_written(*pair, term) for pair in zip(fitted.given, models, strict=True)]
+            own = cause, how, models, written, families, sic, kind, column, gain
+            found.append(Rival(*own, fitted.families, group))
     return tuple(sorted(found, key=lambda rival: -rival.gain))
+
+
+def _written(given: object, changed: Regression, term: str) -> str:
+    """A changed model, as the user typed it if the change only adds a `term`."""
+    if term and isinstance(given, str) and "~" in given:
+        return re.sub(r"~ ?1 \+", "~", f"{' '.join(given.split())} + {term}")
+    return changed.formula()
 
 
 def _try(fitted: Fitted, change: Change, best: int) -> tuple[float, Array]:
@@ -154,10 +156,7 @@ def _try(fitted: Fitted, change: Change, best: int) -> tuple[float, Array]:
         sic = family_for(design, change.families).observed
         return fitted.family.observed[best] - sic[best], sic
     design = design_for(fitted.table, [*stated, before], fitted.counts)
-    if (
-        design.variables.n < 0.75 * fitted.family.n
-        and change.models[0].groups != before.model.groups
-    ):
+    if change.column and design.variables.n < 0.75 * fitted.family.n:
         raise InputError("Too many rows have no group.")
     sic = family_for(design, [*change.families, before.kind]).observed
     return sic[-1] - sic[best], sic[:-1]
@@ -169,18 +168,33 @@ def _changes(fitted: Fitted, best: int) -> Iterator[Change]:
     kinds = screens(fitted)
     if "groups" in kinds:
         yield from _groupings(fitted, best, fits)
-    if "scatter" in kinds:
-        yield from _scatter(fitted, fits)
-    if "series" in kinds and is_series(variables, fitted.used, *fits[:3:2]):
-        lag = _lag(models[0].response)
-        yield Change(
-            "series",
-            "each row resembles the one before it, as in a series",
-            f"with {lag}",
-            [replace(model, terms=[*model.terms, lag]) for model in models],
-            families,
-            str(lag),
-        )
+    scatter = [*_scatter(fitted, fits)] if "scatter" in kinds else []
+    yield from scatter
+    if "series" not in kinds or _is_replicated_trend(fitted, fits):
+        return
+    if is_series(variables, fitted.used, fits.response, fits.standardized):
+        lag, cause = _lag(models[0].response), "each row resembles the one before it"
+        lagged, term = [replace(model, terms=[*model.terms, lag]) for model in models], str(lag)
+        yield Change("series", f"{cause}, as in a series", f"with {lag}", lagged, families, term)
+        if scatter and scatter[0].kind == "scatter" and not variables.group:
+            # Counts in a series can stay strong under either change alone, and not under both.
+            cause, how = f"{cause} and {scatter[0].cause}", f"{scatter[0].how} with {lag}"
+            yield Change("series", cause, how, lagged, scatter[0].families, term)
+
+
+def _is_replicated_trend(fitted: Fitted, fits: RowFits) -> bool:
+    """Whether the models differ only in time, along which the independent groups all move alike.
+
+    A lag would then be no rival: with an intercept, it is another way to write that trend.
+    """
+    first, *others = ({*each.model.columns} for each in fitted.stated)
+    differing, rows = (
+        first.union(*others) - first.intersection(*others),
+        fitted.family.design.variables,
+    )
+    return len(differing) == 1 and shares_trend(
+        rows, fitted.table.usable(min(differing)), fits.response
+    )
 
 
 def _scatter(fitted: Fitted, fits: RowFits) -> Iterator[Change]:

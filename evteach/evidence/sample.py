@@ -13,7 +13,7 @@ from evteach import words
 from evteach.evidence.families.choice import COUNTS, FAMILIES
 from evteach.evidence.families.custom import Custom
 from evteach.evidence.families.family import Family
-from evteach.evidence.fitting import Fitted
+from evteach.evidence.fitting import Fitted, as_formulas
 from evteach.evidence.rivals import Rival, rival_readings, screens
 from evteach.formulas.coefficients import Parameter
 from evteach.formulas.regression import Regression
@@ -32,6 +32,11 @@ class Estimate(NamedTuple):
     def is_known(self) -> bool:
         """Whether the data determine it: not if it rests on rows with no trials, for one."""
         return self.of.identified and not math.isnan(self.value)
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it is infinite because some rows are fitted perfectly."""
+        return math.isinf(self.value) and self.of.kind != "theta"
 
 
 @dataclass(frozen=True)
@@ -62,32 +67,42 @@ class Sample:
     def of(cls, fitted: Fitted | Custom, strong: float | None = None) -> "Sample":
         """Rival readings are sought for evidence that is `strong`, unless that is None."""
         if isinstance(fitted, Custom):
-            names = {label: label for label in fitted.labels}
-            sample = cls(names, fitted.n, 0, (), estimates=_estimates(fitted.labels, fitted))
-            groups = len(fitted.group_names)
-            return replace(sample, group=str(fitted.group), n_groups=groups) if groups else sample
+            return cls._of_custom(fitted, strong)
         design, labels = fitted.family.design, [each.label for each in fitted.stated]
         rows, estimates = design.variables, _estimates(labels, fitted.family)
         notes = *design.notes, *_unidentified_notes(fitted, estimates), *_limit_notes(estimates)
-        sample = cls(
-            {label: str(model) for label, model, _ in fitted.stated},
-            rows.n,
-            rows.dropped,
-            (*notes, *_count_note(fitted)),
-            rows.missing,
-            rows.rare,
-            dict(zip(labels, fitted.families, strict=True)),
-            estimates,
-            design.response.name,
-            design.response.success if fitted.families[0] == "binomial" else None,
-            ":".join(rows.group),
-            len(rows.group_names),
-            [each.model for each in fitted.stated],
+        return cls(
+            fitted={label: str(model) for label, model, _ in fitted.stated},
+            n=rows.n,
+            dropped=rows.dropped,
+            notes=(*notes, *_count_note(fitted)),
+            missing=rows.missing,
+            rare=rows.rare,
+            families=dict(zip(labels, fitted.families, strict=True)),
+            estimates=estimates,
+            response=design.response.name,
+            success=design.response.success if fitted.families[0] == "binomial" else None,
+            group=":".join(rows.group),
+            n_groups=len(rows.group_names),
+            models=[each.model for each in fitted.stated],
+            screened=() if strong is None else [*screens(fitted).values()],
+            tried=() if strong is None else rival_readings(fitted, strong),
         )
-        if strong is None:
+
+    @classmethod
+    def _of_custom(cls, custom: Custom, strong: float | None) -> "Sample":
+        names, groups = {label: label for label in custom.labels}, len(custom.group_names)
+        sample = cls(names, custom.n, 0, (), estimates=_estimates(custom.labels, custom))
+        if groups:
+            sample = replace(sample, group=str(custom.group), n_groups=groups)
+        if strong is None or np.ptp(custom.observed) < strong:
             return sample
-        tried = rival_readings(fitted, strong)
-        return replace(sample, screened=[*screens(fitted).values()], tried=tried)
+        if same := as_formulas(custom):
+            tried = (replace(rival, stated_families=()) for rival in rival_readings(same, strong))
+            return replace(sample, tried=(*tried,))
+        units = "groups" if groups else "rows"
+        note = f"This takes the {units} as independent: these likelihoods get no rival readings."
+        return replace(sample, notes=(note,))
 
     @property
     def is_grouped(self) -> bool:
@@ -153,7 +168,13 @@ def _limit_notes(estimates: Mapping[str, Sequence[Estimate]]) -> list[str]:
     for label, every in estimates.items():
         own = [each for each in every if each.is_known]
         at = {(each.of.kind, each.value) for each in own}
-        if endless := [e.of.name for e in own if math.isinf(e.value) and e.of.kind != "theta"]:
+        endless = [each.of.name for each in own if each.is_endless]
+        if ("sd", math.inf) in at:
+            notes.append(
+                f"In {label}, no answer within a group is left to chance, so the groups' variance"
+                " and the coefficients are infinite, and the likelihood is a limit."
+            )
+        elif endless:
             notes.append(
                 f"{label} fits some rows perfectly (separation), so its likelihood is a limit, with"
                 f" infinite coefficients for {words.listed(endless[:5])}."

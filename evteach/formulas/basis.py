@@ -1,8 +1,8 @@
 """Orthonormal columns for a model, by Gram and Schmidt's method."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from evteach.numerics.arrays import Array
 _NEGLIGIBLE = 1e-12  # of a column's length; files often keep only 15 digits
 
 
-@dataclass(frozen=True)
-class Basis:
+class Basis(NamedTuple):
     """Orthonormal `vectors` (one to a row) made as ``weights @ columns``."""
 
     columns: Array
@@ -31,26 +30,26 @@ class Basis:
     def rank(self) -> int:
         return len(self.vectors)
 
-    def extend(self, places: Iterable[int]) -> "Basis":
+    def extend(self, places: Collection[int]) -> "Basis":
         """Add columns in turn. One that adds no more than rounding error is redundant."""
-        vectors, weights, redundant, length = self.vectors, self.weights, self.redundant, 0.0
+        rank, redundant, length = self.rank, self.redundant, 0.0
+        vectors = np.empty((rank + len(places), self.columns.shape[1]))
+        weights = np.empty((rank + len(places), len(self.columns)))
+        vectors[:rank], weights[:rank] = self.vectors, self.weights
         for place in places:
-            column = self.columns[place]
-            slopes = vectors @ column
-            rest = column - slopes @ vectors
-            again = vectors @ rest  # a second pass removes what rounding left behind
-            rest -= again @ vectors
-            weight = -(slopes + again) @ weights
+            column, earlier = self.columns[place], vectors[:rank]
+            slopes = earlier.dot(column)
+            rest = column - slopes.dot(earlier)
+            again = earlier.dot(rest)  # a second pass removes what rounding left behind
+            rest -= again.dot(earlier)
+            weight = -(slopes + again).dot(weights[:rank])
             weight[place] += 1
-            length = math.sqrt(rest @ rest)
-            if length <= _NEGLIGIBLE * math.sqrt(column @ column) + abs(weight) @ self.rounding:
+            length, whole = math.sqrt(rest.dot(rest)), math.sqrt(column.dot(column))
+            if length <= _NEGLIGIBLE * whole + abs(weight).dot(self.rounding):
                 redundant, length = (*redundant, place), 0.0
             else:
-                vectors = np.concatenate([vectors, [rest / length]])
-                weights = np.concatenate([weights, [weight / length]])
-        return replace(
-            self, vectors=vectors, weights=weights, redundant=redundant, last_length=length
-        )
+                vectors[rank], weights[rank], rank = rest / length, weight / length, rank + 1
+        return Basis(self.columns, self.rounding, vectors[:rank], weights[:rank], redundant, length)
 
     def cancelling(self) -> Array:
         """For each redundant column, weights with which it and the others add up to nothing."""

@@ -158,7 +158,7 @@ def _orthonormalize(
     found: list[ModelColumns] = []
     for (label, model, _), own, kind, y in zip(stated, columns, kinds, responses, strict=True):
         names = {matrix.place[recipe]: name for recipe, name in own.items()}
-        basis = shared.extend(place for place in names if place not in common)
+        basis = shared.extend([place for place in names if place not in common])
         if basis.rank >= variables.n and not model.failures:
             raise variables.too_few(label, len(own) + 1)
         new = ModelColumns(

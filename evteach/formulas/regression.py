@@ -142,6 +142,11 @@ class Regression:
         return [name for f in self.factors for name in sources(f) if isinstance(name, Lag)]
 
     @property
+    def columns(self) -> list[str]:
+        """The table's columns that the `factors` are made from."""
+        return [*dict.fromkeys(unlagged(name) for each in self.factors for name in sources(each))]
+
+    @property
     def factors(self) -> list[Factor]:
         """The response, the offsets and everything that the terms multiply, each once."""
         left = [self.response, self.failures] if self.failures else [self.response]

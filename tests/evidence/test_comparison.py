@@ -157,7 +157,8 @@ def test_memory_stays_far_below_the_model_matrix():
     rng, n = np.random.default_rng(1), 200_000
     table = {"y": rng.normal(size=n), "g": pd.Categorical(rng.integers(60, size=n))}
     tracemalloc.start()
-    next(ev.compare.steps(table, ev.Regression("y", ["g"]), ev.Regression("y"), n_resamples=50))
+    steps = ev.compare.steps(table, ev.Regression("y", ["g"]), ev.Regression("y"), n_resamples=50)
+    next(done for done, _ in steps if done)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * 60 * n / 4

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import signal
 
 import evteach as ev
 
@@ -144,3 +145,43 @@ def test_a_lagged_predictor_does_not_vouch_for_a_series():
     x, y = np.random.default_rng(1).normal(size=(2, 200)).cumsum(axis=1) + np.arange(200) / 5
     result = ev.compare({"x": x, "y": y}, "y ~ lag(x)", "y ~ 1", **QUICK)
     assert result.verdict.withheld and "y ~ lag(x) + lag(y)" in result.advice
+
+
+def test_counts_in_a_series_that_either_change_alone_leaves_strong():
+    rng = np.random.default_rng(5)
+    drift = signal.lfilter([0.2], [1, -0.7], rng.normal(size=150))
+    table = {"y": rng.poisson(100 * np.exp(drift)), "law": np.arange(150) > 90}
+    result = ev.compare(table, "y ~ law", "y ~ 1", family="poisson", **QUICK)
+    both, *alone = result.rivals
+    assert len(alone) == 2 and all(rival.evidence > 7 for rival in alone)
+    assert result.verdict.withheld and 'lag(y) instead, with family="negative_b' in result.advice
+    followed = ev.delta_sic(table, *both.written, family="negative_binomial")
+    assert both.evidence == pytest.approx(followed)
+
+
+def test_runs_that_nearly_all_rise_are_a_series_only_beside_a_clock():
+    rng, cell = np.random.default_rng(1), np.arange(200) // 10
+    y = np.sort(rng.normal(size=(20, 10))).ravel() + cell % 2
+    y[[3, 4, 56, 57]] = y[[4, 3, 57, 56]]
+    table = {"y": y, "x": cell % 2, "dose": cell // 2 % 4, "row": np.arange(200)}
+    for clock, kinds in ({}, []), ({"week": np.arange(200) % 10}, ["series"]):
+        rivals = ev.compare(table | clock, "y ~ x", "y ~ 1", **QUICK).rivals
+        assert [rival.kind for rival in rivals if rival.kind != "groups"] == kinds
+
+
+@pytest.mark.parametrize("growth, withheld", [(1, False), (0, True)])
+def test_a_trend_that_independent_series_share_is_no_random_walk(growth, withheld):
+    steps = np.random.default_rng(1).normal(growth, 1, (15, 30))
+    table = {"y": steps.cumsum(axis=1).ravel(), "day": np.arange(450) % 30}
+    table["chick"] = np.arange(450) // 30
+    result = ev.compare(table, "y ~ day + (1 | chick)", "y ~ (1 | chick)", **QUICK)
+    assert result.evidence > 7 and result.verdict.withheld == withheld
+
+
+def test_a_measurement_that_the_file_is_sorted_by_makes_no_groups():
+    rng = np.random.default_rng(1)
+    male = np.arange(150) % 2
+    weight = (male + rng.normal(3, 0.5, 150)).round(1)
+    table = pd.DataFrame({"male": male, "weight": weight, "y": 4 * weight + rng.normal(size=150)})
+    result = ev.compare(table.sort_values("weight"), "y ~ male", "y ~ 1", **QUICK)
+    assert result.verdict.secure and not any(rival.column for rival in result.rivals)

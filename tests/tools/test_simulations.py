@@ -1,4 +1,4 @@
-"""The scripts behind docs/study.md run from end to end, at a small size."""
+"""The scripts behind docs/findings.md run from end to end, at a small size."""
 
 import subprocess
 import sys

@@ -37,14 +37,16 @@ def is_custom(model: object) -> bool:
 class Custom(Family):
     """Each resample keeps the k that the data gave. A fit that raises an error has failed.
 
-    If a statsmodels model has groups, those are the units, and `group` is their column.
+    `models` are those of statsmodels, or None. If one has groups, those are the units, and `group`
+    is their column.
     """
 
     def __init__(self, rows: "pd.DataFrame", models: Mapping[str, Any], workers: Workers) -> None:
-        self.n, self.labels, self.rows, self.workers = len(rows), [*models], rows.index, workers
+        self.n, self.labels, self.rows, self.workers = len(rows), [*models], rows, workers
         answers = [_first_answer(label, model, rows) for label, model in models.items()]
-        check_comparable({label: a.model for label, a in zip(models, answers, strict=True)})
-        self.group = _group_column(rows, [each.model for each in answers])
+        self.models = [answer.model for answer in answers]
+        check_comparable(dict(zip(models, self.models, strict=True)))
+        self.group = _group_column(rows, self.models)
         groups = rows.groupby(self.group, observed=True).indices if self.group is not None else {}
         self.group_names, self.units = [*map(str, groups)], len(groups) or self.n
         self.k = [answer.k for answer in answers]
@@ -120,7 +122,7 @@ def _first_answer(label: str, model: Any, table: "pd.DataFrame") -> Likelihood:
     except Exception as error:  # the user's code may raise anything
         cause = f"{error}" if isinstance(error, InputError) else f"{error!r}"
         raise InputError(f"{label} cannot be fitted to the data: {cause}.") from error
-    return answer
+    return given or answer
 
 
 def _group_column(table: "pd.DataFrame", models: Sequence[Any]) -> Any:

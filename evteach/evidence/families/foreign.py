@@ -9,6 +9,7 @@ import numpy as np
 
 from evteach.errors import InputError
 from evteach.formulas.coefficients import INTERCEPT
+from evteach.formulas.regression import Regression, printed
 from evteach.formulas.selection import Places
 
 # Classes of statsmodels' models and families. Those of densities leave their variance out of k.
@@ -16,6 +17,12 @@ _DENSITIES = {"RegressionModel", "MixedLM", "Gaussian", "Gamma", "InverseGaussia
 _CHANCES = {"DiscreteModel", "OrderedModel", "Binomial", "Poisson", "NegativeBinomial"}
 _PARTIAL = {"PHReg", "_ConditionalModel"}
 _OF_CATEGORIES = {"OrderedModel", "MultinomialModel"}
+_BUILT_IN = {
+    "Logit": "binomial",
+    "Binomial": "binomial",
+    "Poisson": "poisson",
+    "NegativeBinomial": "negative_binomial",
+}
 _MOST_STEPS = 500
 
 
@@ -77,6 +84,18 @@ def check_comparable(models: Mapping[str, Any]) -> None:
                 f"{first} and {second} have different responses, so their likelihoods cannot be"
                 " compared."
             )
+
+
+def nearest_built_in(model: Any, group: str) -> tuple[str, str]:
+    """The formula and the family that may well be the same as a statsmodels model."""
+    names = [*map(str, model.exog_names or ())]
+    terms = [name for name in names if name != "const"]
+    plain = Regression(str(model.endog_names), terms, intercept=terms != names).formula()
+    formula = str(getattr(model, "formula", None) or plain)
+    if "MixedLM" in _classes(model):
+        formula += f" + (1 | {printed(group, strict=True)})"
+    families = (family for kind, family in _BUILT_IN.items() if kind in _classes(model))
+    return formula, next(families, "normal")
 
 
 def refit(result: Any, rows: Places, copy: Places) -> Any:

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from numpy.typing import NDArray
 
+from evteach.evidence.families.fitter import ModelScores
 from evteach.evidence.families.glm import TILE, Generalized
-from evteach.evidence.families.outcomes import Outcomes
+from evteach.evidence.families.outcomes import BinomialOutcomes, Outcomes
 from evteach.formulas.design import JointDesign, ModelColumns
-from evteach.numerics.arrays import Array, blocks
+from evteach.numerics.arrays import Array, Flags, blocks
 from evteach.numerics.newton import Local, Maximum, maximize
 
 _NODES = (5, 9, 15, 25, 49, 97, 193, 385, 769)  # a rule is taken once it agrees with the next
@@ -22,6 +23,10 @@ _HERMITE = 25  # nodes, beyond which another rule takes over
 _AGREE = 1e-4
 _STEPS = 30  # with one rule
 _LEAST = 0.1  # the σ that a search starts from: the likelihood is always level at 0
+_FAR, _FAR_NODES = (
+    40,
+    385,
+)  # the σ from which the likelihood is carried on to infinity, and its rule
 
 
 class GroupRows(NamedTuple):
@@ -44,27 +49,40 @@ class GeneralizedGroups(Generalized):
         self._enough = 0, 0.0  # while the data themselves are fitted
         self._enough = self._first_rule()
 
+    def fit(self, counts: Array) -> ModelScores:
+        found = super().fit(counts)
+        endless = np.isinf(found.estimates[-1]) & (found.estimates != 0)
+        found.estimates[endless] *= np.inf  # the slopes grow in proportion to σ
+        return found
+
     def extras(self, found: Maximum) -> list[Array]:
-        return [np.where(abs(found.place[-1]) < 1e-3, 0, abs(found.place[-1]))]
+        sigma = abs(found.place[-1])
+        return [np.select([sigma < 1e-3, sigma == _FAR], [0, np.inf], sigma)]
 
     def first_guess(self) -> Array:
         return np.append(super().first_guess(), 1)
 
     def climb(self, counts: Array, start: Array) -> Maximum:
-        """Climb again with more nodes, for the resamples in which those give another value."""
+        """Yes/no answers can have an infinite σ. That is tried first if no group holds both."""
         start = np.append(start[:-1], max(abs(start[-1]), _LEAST))[:, None].repeat(len(counts), 1)
-        found = Maximum(
-            np.empty(len(counts)), start.copy(), start.copy(), np.empty(len(counts), bool)
-        )
-        first, enough = self._enough
-        pending, lost = np.arange(len(counts)), False
+        found = Maximum(np.full(len(counts), np.nan), start, 0 * start, np.zeros(len(counts), bool))
+        if can_be_endless := isinstance(self.outcomes, BinomialOutcomes):
+            self._to_infinity(counts, found, counts @ self._overlap(0 * start[:-1, :1])[0] == 0)
+        self._to_the_top(counts, found)
+        if can_be_endless:
+            self._to_infinity(counts, found, np.isnan(found.value))
+        return found
+
+    def _to_the_top(self, counts: Array, found: Maximum) -> None:
+        """Fill in what is not yet `found`, with more nodes wherever those give another value."""
+        (first, enough), start = self._enough, found.place.copy()
+        pending, lost = np.flatnonzero(np.isnan(found.value)), False
         for nodes, finer in pairwise(_NODES[first:]):
-            if lost and nodes <= _HERMITE:  # a climb that found no top at all needs the other rule
+            # A climb that found no top at all needs the other rule.
+            if not len(pending) or (lost and nodes <= _HERMITE):
                 continue
-            drawn = counts[pending]
-            new = maximize(
-                partial(self._local, drawn, nodes), start[:, pending], self.reach, _STEPS
-            )
+            local = partial(self._local, drawn := counts[pending], nodes)
+            new = maximize(local, start[:, pending], self.reach, _STEPS)
             for room, part in zip(found, new, strict=True):
                 room[..., pending] = part
             doubtful = np.flatnonzero(np.isfinite(new.value) & (abs(new.place[-1]) > enough))
@@ -73,9 +91,38 @@ class GeneralizedGroups(Generalized):
             checked = self._local(drawn, finer, new.place[:, doubtful], doubtful).value
             again[doubtful] = ~(abs(checked - new.value[doubtful]) < _AGREE)
             start[:, pending[doubtful]] = new.place[:, doubtful]
-            if not len(pending := pending[again]):
-                break
+            pending = pending[again]
         found.value[pending] = np.nan
+
+    def _to_infinity(self, counts: Array, found: Maximum, chosen: Flags) -> None:
+        """Fill in the likelihood's limit, for those of the `chosen` resamples that rise to one.
+
+        Far out it is all but a straight line in 1 / σ, so it is followed along its tangent to 0.
+        """
+        if not len(which := np.flatnonzero(chosen)):
+            return
+        counts, rise = counts[which], np.empty(len(which))
+
+        def local(slopes: Array, some: NDArray[np.intp]) -> Local:
+            place = np.vstack([slopes, np.full(len(some), _FAR)])
+            value, gradient, information = self._local(counts, _FAR_NODES, place, some)
+            rise[some] = np.sum(place * gradient, axis=0)
+            return Local(value, gradient[:-1], information[:-1, :-1])
+
+        start = found.place[:-1, which] * _FAR / np.hypot(found.place[-1, which], 1.7)
+        far = maximize(local, start, self.reach / _FAR)
+        rises = (rise > -_AGREE) & ~(self._overlap(far.place) * counts).any(axis=1)
+        which = which[rises]
+        found.value[which], found.singular[which] = (far.value + rise)[rises], far.singular[rises]
+        found.place[:-1, which], found.place[-1, which] = far.place[:, rises], _FAR
+
+    def _overlap(self, slopes: Array) -> Flags:
+        """Whether a group (resamples, groups) has a failure as likely as one of its successes."""
+        found = np.empty((slopes.shape[1], self.units), dtype=bool)
+        for numbers, (x, y, trials, _) in self._by_size:
+            link = np.moveaxis(x @ slopes, -1, 0)
+            lowest = link.min(axis=-1, where=y > 0, initial=np.inf)
+            found[:, numbers] = link.max(axis=-1, where=y < trials, initial=-np.inf) >= lowest
         return found
 
     def _first_rule(self) -> tuple[int, float]:

@@ -15,6 +15,7 @@ Columns = tuple[int, ...]
 
 _ROUNDING = 2e-14  # the share of a sum of squares that may be rounding error
 _FLOOR = 1e-8  # a mean square that counts as rounding error even in a column of near zeros
+_CLEAR = 1e-3  # a share of a sum of squares that rounding cannot explain, if no earlier is less
 
 
 def reach(models: Sequence[Columns]) -> list[int]:
@@ -62,9 +63,9 @@ def eliminate(
     triangle, by its place.
     """
     stops, depth, shape = reach(models), max(map(len, models)), upper[0].shape[1:]
-    rows = np.empty((depth, len(stops), *shape))
-    inverse, noise = np.empty((2, depth, *shape))
-    rss, reduced = np.empty((len(models), *shape)), np.empty((len(models), *shape), dtype=bool)
+    rows, inverse = np.empty((depth, len(stops), *shape)), np.empty((depth, *shape))
+    rss, reduced = np.empty((len(models), *shape)), np.zeros((len(models), *shape), dtype=bool)
+    noise, known = np.empty_like(inverse), 0  # each pivot's rounding error, for `known` steps
     previous: Columns = ()
     for place, model in sorted(enumerate(models), key=lambda pair: pair[1]):
         for step, column in enumerate(model):
@@ -72,19 +73,26 @@ def eliminate(
                 continue
             later = slice(column, stops[column])
             row, given = rows[step, later], upper[column][: stops[column] - column]
-            noise[step] = _ROUNDING * (given[0] + _FLOOR * n)
             if step:
                 slopes = rows[:step, column] * inverse[:step]
                 np.einsum("k...,kj...->j...", slopes, rows[:step, later], out=row)
                 np.subtract(given, row, out=row)
-                # Steep slopes magnify the rounding errors of the columns before.
-                noise[step] += np.einsum("k...,k...->...", slopes * slopes, noise[:step])
             else:
                 row[:] = given
-            inverse[step] = 1 / np.where(row[0] > noise[step], row[0], np.inf)
+            if not known and row[0].min() > _CLEAR * (given[0].max() + _FLOOR * n):
+                np.divide(1, row[0], out=inverse[step])
+                continue
+            for at in range(min(known, step), step + 1):
+                # Steep slopes magnify the rounding errors of the columns before.
+                slopes = rows[:at, model[at]] * inverse[:at]
+                noise[at] = _ROUNDING * (upper[model[at]][0] + _FLOOR * n)
+                noise[at] += np.einsum("k...,k...,k...->...", slopes, slopes, noise[:at])
+            inverse[step], known = 1 / np.where(row[0] > noise[step], row[0], np.inf), step + 1
         last = len(model) - 1
-        rss[place] = np.where(inverse[last] > 0, rows[last, model[-1]], 0)
-        reduced[place] = (inverse[:last] == 0).any(axis=0)
+        rss[place] = rows[last, model[-1]]
+        if known:
+            rss[place][inverse[last] == 0] = 0
+            reduced[place] = (inverse[:last] == 0).any(axis=0)
         if keep is not None:
             keep[place] = Eliminated(rows[: last + 1, model], inverse[: last + 1].copy())
         previous = model

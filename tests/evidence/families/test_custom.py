@@ -134,3 +134,26 @@ def test_a_mixed_model_is_resampled_by_whole_groups(field, refitted, label):
     assert own.score(counts).sic == pytest.approx(built_in.family.score(counts).sic, abs=1e-3)
     result = ev.compare(table, mixed, level, n_resamples=2, rng=1)
     assert f"in {table.site.nunique()} groups" in str(result) and not result.n_failed
+
+
+@pytest.mark.parametrize(
+    "data, y, x, fit, family",
+    [
+        ("maples", "stem_dry_mass", "watershed", smf.ols, "normal"),
+        ("creek", "salamanders", "section", smf.poisson, "poisson"),
+    ],
+)
+def test_a_statsmodels_result_gets_the_rival_readings_of_its_formula(data, y, x, fit, family):
+    table, formulas = ev.dataset(data), (f"{y} ~ {x}", f"{y} ~ 1")
+    own = ev.compare(table, *(fit(f, table).fit(disp=0) for f in formulas), n_resamples=2)
+    built_in = ev.compare(table, *formulas, family=family, n_resamples=2)
+    assert own.verdict.withheld and own.rival_reading == built_in.rival_reading
+    assert f'instead, with family="{own.rival.families[0]}"' in own.advice
+
+
+def test_likelihoods_that_no_formula_has_say_what_they_take_on_trust(field):
+    table = field.assign(yes=1 * (field.x + 10 * np.sin(field.index) > field.x.median()))
+    probits = [smf.probit(f"yes ~ {x}", table).fit(disp=0) for x in "x1"]
+    for independent in False, True:
+        result = ev.compare(table, *probits, independent=independent, n_resamples=2)
+        assert ("takes the rows as independent" in str(result)) != independent

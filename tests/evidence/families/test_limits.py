@@ -164,3 +164,39 @@ def test_a_far_row_that_was_not_drawn_cannot_spoil_a_negative_binomial_fit():
     y = np.append(rng.negative_binomial(2, 2 / (2 + np.exp(1 + x[:-1]))), 3)
     result = ev.compare({"x": x, "y": y}, "y ~ x", "y ~ 1", family="negative_binomial", rng=1)
     assert result.n_failed == 0
+
+
+def test_groups_that_each_give_one_answer_have_an_infinite_variance():
+    """In the limit a group is one trial, and the model with x fits both shares exactly."""
+    y = np.repeat([1, 0, 1, 0, 1], [32, 8, 8, 33, 1])
+    table = {"y": y, "x": np.arange(82) < 40, "nest": np.arange(82) // 2}
+    models = "y ~ x + (1 | nest)", "y ~ (1 | nest)"
+    counts, evidence = ev.resample_rows(table, *models, n_resamples=8, rng=1)
+    pure = counts[:, -1] == 0
+    assert len(evidence) == 8 and pure.any()
+    for drawn, found in zip(counts[pure, :-2:2], evidence[pure], strict=True):
+        cells = np.add.reduceat(drawn, [0, 16, 20, 24]).reshape(2, 2)
+        g = stats.chi2_contingency(cells, correction=False, lambda_=0).statistic
+        assert found == pytest.approx(g - np.log(82), abs=0.03)
+
+
+def test_pairs_that_only_ever_change_one_way_have_an_infinite_variance():
+    kinds = np.array([30, 1, 3])
+    y = np.repeat([[0, 0], [0, 1], [1, 1]], kinds, axis=0).ravel()
+    table = {"y": y, "after": np.arange(68) % 2, "id": np.arange(68) // 2}
+    result = ev.compare(table, "y ~ after + (1 | id)", "y ~ after", n_resamples=2, rng=1)
+    limit = 3 * np.log(68) - 2 * kinds @ np.log(kinds / 34)
+    assert ev.sic(table, result.reference) == pytest.approx(limit, abs=0.03)
+    assert effect(result, "after").estimate == np.inf and "are infinite" in str(result)
+
+
+def test_under_separation_the_interval_reaches_the_expected_evidence():
+    """With 30 rows an arm and chances of 5% and 95%, a fifth of all studies look this clear."""
+    cells = np.arange(31)
+    weights = np.outer(stats.binom.pmf(cells, 30, 0.05), stats.binom.pmf(cells, 30, 0.95))
+    entropy = stats.bernoulli.entropy
+    apart = entropy(cells / 30)[:, None] + entropy(cells / 30)
+    gains = 120 * entropy((cells[:, None] + cells) / 60) - 60 * apart
+    table = {"y": np.arange(60) > 30, "arm": np.arange(60) >= 30}
+    low, high = ev.compare(table, "y ~ arm", "y ~ 1", rng=1).interval
+    assert 40 < low < np.sum(weights * gains) - np.log(60) < high
