@@ -39,10 +39,7 @@ def numbers(name: str, value: Any, **bounds: float) -> NDArray[np.float64]:
 
 def number(name: str, value: Any, **bounds: float) -> float:
     """One finite number, within the bounds that `numbers` takes."""
-    array = numbers(name, value, **bounds)
-    if array.ndim:
-        raise _refusal(name, "a single number", reprlib.repr(value))
-    return float(array)
+    return float(_single(name, value, numbers(name, value, **bounds)))
 
 
 def counts(name: str, value: Any, *, at_least: int = 1, at_most: int = 2**53) -> NDArray[np.int64]:
@@ -54,7 +51,7 @@ def counts(name: str, value: Any, *, at_least: int = 1, at_most: int = 2**53) ->
 
 def count(name: str, value: Any, *, at_least: int = 1, at_most: int = 2**53) -> int:
     """One whole number."""
-    return int(counts(name, number(name, value), at_least=at_least, at_most=at_most))
+    return int(_single(name, value, counts(name, value, at_least=at_least, at_most=at_most)))
 
 
 def one_of(name: str, value: T, options: Collection[T]) -> T:
@@ -71,6 +68,12 @@ def generator(rng: Seed) -> np.random.Generator:
     except (TypeError, ValueError):
         rule = "a whole number from 0 up, a NumPy Generator or None"
         raise InputError(f"rng must be {rule}; got {reprlib.repr(rng)}.") from None
+
+
+def _single(name: str, value: Any, array: NDArray[Any]) -> NDArray[Any]:
+    if array.ndim:
+        raise _refusal(name, "a single number", reprlib.repr(value))
+    return array
 
 
 def _require(name: str, array: NDArray[np.float64], ok: Any, rule: str) -> None:

@@ -175,7 +175,8 @@ class SevenSteps(Analysis):
         cautions, check = [], self.model_check
         if missing := [_STATED[name] for name in self.ingredients.stand_ins]:
             cautions.append(
-                f"Stand-ins were used for {words.listed(missing)}. For a report, state your own."
+                f"{'Stand-ins were' if missing[1:] else 'A stand-in was'} used for "
+                f"{words.listed(missing)}. For a report, state your own."
             )
         if check.probability <= LEVEL and check.worst_part != "pairing":
             cautions.append(_misfit_text(check))
@@ -309,10 +310,8 @@ class SevenSteps(Analysis):
 def _misfit_text(check: belief.ModelCheck) -> str:
     if check.worst_part == "variance ratio":
         return "The groups' variances differ, though every figure here takes them as equal."
-    why = ", on which every figure here rests."
-    if check.worst_part == "order" and not check.remark:
-        why = ". Unless the rows were sorted, they are not independent."
-    return f"The {check.worst_part} of the data does not suit the model{why}"
+    part = check.worst_part
+    return f"The {part} of the data does not suit the model, on which every figure here rests."
 
 
 def _evidence(found: belief.Assessment) -> dict[str, Any]:

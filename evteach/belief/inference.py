@@ -158,7 +158,7 @@ class Inference(BeliefRatio, Result):
         return (
             f"From {data}, the best supported {self.model.quantity} is {self._estimate_text}. "
             f"The evidence is in favor of {self.plausible.text(beside)} (the plausible region), "
-            f"which has posterior probability {words.percent(self.plausible_content)}."
+            f"which has posterior probability {self._content_text}."
         )
 
     def facts(self) -> dict[str, str]:
@@ -166,8 +166,14 @@ class Inference(BeliefRatio, Result):
             "Estimate": self._estimate_text,
             "Ratio at the estimate": ratio_text(self.log_ratio(self.estimate)),
             "Plausible region": str(self.plausible),
-            "Its posterior probability": words.percent(self.plausible_content),
+            "Its posterior probability": self._content_text,
         }
+
+    @property
+    def _content_text(self) -> str:
+        """Only among separate values can it be a certainty."""
+        most = 1 if is_discrete(self.prior) else 1 - TIE
+        return words.percent(min(self.plausible_content, most))
 
     @property
     def _estimate_text(self) -> str:

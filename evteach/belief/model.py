@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, is_dataclass
+from os import PathLike
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -173,7 +174,12 @@ class HasChecks(InferenceModel[S]):
         refuse_summary(data)
         if np.ma.is_masked(data):
             raise InputError("observations must have no masked values; give data.compressed().")
-        observations = np.atleast_1d(self.observations(data))
+        try:
+            observations = np.atleast_1d(self.observations(data))
+        except InputError as error:
+            raise InputError(f"{error}{_advice(data)}") from None
+        if observations.shape[1:] == (1,):  # a table of one column
+            observations = observations[:, 0]
         if observations.ndim > 1 or not observations.size:
             rule = "one column of at least one value"
             raise InputError(f"observations must be {rule}; got shape {observations.shape}.")
@@ -251,3 +257,15 @@ class HasTest(BeliefModel[S]):
 def refuse_summary(data: Any) -> None:
     if is_dataclass(data):
         raise InputError(f"observations must be the raw values, not a summary; got {data}.")
+
+
+def _advice(data: Any) -> str:
+    """What to do about the usual slips with a column from a file."""
+    if isinstance(data, str | PathLike):
+        return " For a file, give a column of read_table(file), or use seven_steps."
+    cells = [*data] if np.iterable(data) and not hasattr(data, "columns") else []
+    if any(cell is None or str(cell) in ("nan", "<NA>") for cell in cells):
+        return " Leave out missing values first, as column.dropna() does."
+    if label := next((cell for cell in cells if isinstance(cell, str)), None):
+        return f" To count one label, give column == {label!r:.40}."
+    return ""

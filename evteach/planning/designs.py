@@ -230,6 +230,8 @@ def design_for(
         return Means(_prior_for(model, sigma), value, delta, sigma)
     if needed["baseline"] and value:
         raise InputError(f"value must be 0 for two proportions; got {words.stated(value)}.")
+    if not (needed["baseline"] or value):
+        raise InputError("value must be above 0: give the hypothesized proportion; got 0.")
     name, given = ("baseline", baseline) if needed["baseline"] else ("value", value)
     baseline = checks.number(name, given, above=0, below=1)
     if isinstance(model, TwoProportions):

@@ -258,3 +258,22 @@ def test_a_user_can_vouch_for_independence():
     vouched = ev.seven_steps(data, "v", **options, independent=True)
     assert vouched.measures.comparison.verdict.strong and vouched.settings()["independent"]
     assert not any("withheld" in note for note in vouched.notes)
+
+
+@pytest.mark.parametrize("digits", [0, 6])
+def test_a_file_sorted_by_a_measurement_passes_unless_it_has_a_clock(digits):
+    rng = np.random.default_rng(2)
+    x = np.sort(rng.normal(50, 8, 120).round(digits))
+    data = pd.DataFrame({"id": range(1, 121), "x": x, "v": x + rng.normal(0, 5, 120)})
+    assert ev.seven_steps(data, "v").model_check.probabilities["order"] > 0.05
+    timed = ev.seven_steps(data.assign(year=range(1900, 2020)), "v").model_check
+    assert timed.probabilities["order"] < 0.001 or not digits
+
+
+def test_groups_that_list_the_same_doses_in_turn_are_not_taken_for_pairs():
+    rng, dose = np.random.default_rng(1), np.tile(np.repeat([0.5, 1, 2], 10), 2)
+    data = pd.DataFrame({"arm": np.repeat([*"ab"], 30), "dose": dose})
+    data["v"] = 4 * dose + rng.normal(size=60)
+    assert not ev.seven_steps(data, "v", by="arm").model_check.pairing_advice
+    data["v"] += np.tile(rng.normal(0, 2, 30), 2)
+    assert ev.seven_steps(data, "v", by="arm").model_check.pairing_advice

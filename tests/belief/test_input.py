@@ -103,3 +103,21 @@ def test_relative_belief_loads_nothing_heavy():
         "if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "advice"),
+    [
+        (ev.Proportion(), "survey.csv", "read_table"),
+        (ev.Proportion(), ["Left", "Right"], "column == 'Left'"),
+        (ev.TwoMeans(), ([1, 2, float("nan")], [2, 3]), "dropna"),
+        (ev.NormalMean(sigma=80), [850, 740, 900], "NormalMean.elicit"),
+    ],
+)
+def test_the_usual_slips_with_real_data_get_advice(model, data, advice):
+    with pytest.raises(ev.InputError, match=advice):
+        ev.infer(model, data)
+
+
+def test_a_table_of_one_column_is_that_column():
+    assert ev.infer(ev.Rate(), [[3], [1], [2]]).estimate == 2

@@ -19,6 +19,7 @@ _SORTED = (
     "The values are sorted, so their order cannot be checked. If they arose in that order, they "
     "are not independent."
 )
+_UNLESS_SORTED = "Unless the values were sorted or grouped, they are not independent."
 
 
 def check_model(model: HasChecks, observations: Any) -> "ModelCheck":
@@ -78,7 +79,7 @@ class ModelCheck(Result):
     @property
     def pairing_advice(self) -> str:
         """What to do if the two groups fail the check of their pairing, and otherwise nothing."""
-        if self.probabilities.get("pairing", 1) > LEVEL / max(len(self.probabilities), 1):
+        if not self._fails("pairing"):
             return ""
         instead = "the pairs that differ" if self.model.discrete else "their differences"
         by = f", by “{self.paired_by}”" if self.paired_by else ""
@@ -112,10 +113,14 @@ class ModelCheck(Result):
             "before going on"
         )
         found = f"{reading}: the probability of data as extreme is {found}."
-        return " ".join(filter(None, [found, self._accuracy, self.remark, self.pairing_advice]))
+        remark = self.remark or (_UNLESS_SORTED if self._fails("order") else "")
+        return " ".join(filter(None, [found, self._accuracy, remark, self.pairing_advice]))
 
     def facts(self) -> dict[str, str]:
         return {f"Check of the {part}": tail_text(p, 3) for part, p in self.probabilities.items()}
+
+    def _fails(self, part: str) -> bool:
+        return self.probabilities.get(part, 1) <= LEVEL / max(len(self.probabilities), 1)
 
     @property
     def _accuracy(self) -> str:

@@ -37,10 +37,8 @@ def infer_draws(
     """
     if posterior is None and hasattr(prior, "keys") and "prior" in prior:
         posterior = prior
-    before, after = (
-        read_draws("prior", prior, variable),
-        read_draws("posterior", posterior, variable),
-    )
+    before = read_draws("prior", prior, variable)
+    after = read_draws("posterior", posterior, variable)
     if np.array_equal(before, after):
         raise InputError("prior and posterior must be different draws; got the same ones twice.")
     chains = Chains(before), Chains(after)

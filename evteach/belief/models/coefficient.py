@@ -66,10 +66,9 @@ class Coefficient(NormalGamma, _Term):
             raise InputError(f"term must be a coefficient's name; got {reprlib.repr(self.term)}.")
         checked_frequency(self.frequency)
         if self.information is not None or self.coefficients is not None:
-            vars(self).update(
-                information=checks.number("information", self.information, **VARIANCE)
-            )
-            vars(self).update(coefficients=checks.count("coefficients", self.coefficients))
+            information = checks.number("information", self.information, **VARIANCE)
+            coefficients = checks.count("coefficients", self.coefficients)
+            vars(self).update(information=information, coefficients=coefficients)
 
     @classmethod
     def elicit(  # type: ignore[override]

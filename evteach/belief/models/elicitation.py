@@ -1,7 +1,6 @@
 """What the priors share: bounds, defaults, and fitting one to a range held as certain."""
 
 from collections.abc import Callable
-from typing import Any
 
 from evteach import checks
 from evteach.errors import InputError
@@ -10,6 +9,8 @@ from evteach.numerics.probability import Distribution, mass_outside
 from evteach.numerics.search import boundary
 
 CERTAINTY = 0.99
+NO_CREDIT = 0.001
+"""The tail probability at or below which the data refute a default."""
 MOST_WEIGHT = 1e9
 """The largest parameter of a beta or gamma prior: about the number of observations it is worth."""
 WEIGHT = {"above": 0, "at_least": 0.001, "at_most": MOST_WEIGHT}
@@ -18,10 +19,6 @@ WEIGHT = {"above": 0, "at_least": 0.001, "at_most": MOST_WEIGHT}
 
 class Unstated(float):
     """The default of a parameter: a number like any other, but known not to be the user's."""
-
-    def refuted_by(self, checked: dict[str, Any]) -> bool:
-        """Whether the check of the spread leaves this default no credit."""
-        return checked.get("spread", 1) <= 0.001
 
 
 def checked_range(

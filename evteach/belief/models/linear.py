@@ -67,12 +67,10 @@ class LeastSquares:
         trends = _unless_rounding((x - x.mean(), x) for x in (fitted[rows], pull, pull**2))
         misfit |= goodness_of_fit.explained("evenness of spread", sizes, trends, n - rank - 1)
         misfit |= goodness_of_fit.shape(residuals)
-        plain = np.array([fitted, y - fitted]) * model.response.scale + [
-            [model.response.center],
-            [0],
-        ]
+        fits = np.array([fitted, y - fitted]) * model.response.scale
+        fits[0] += model.response.center
         # Rows that have lost their order are as good as sorted.
-        return Examined(misfit, (residuals,), (y if in_order else np.sort(y),), plain)
+        return Examined(misfit, (residuals,), (y if in_order else np.sort(y),), fits)
 
 
 def _design(table: Table, formula: object, frequency: Frequency) -> JointDesign:

@@ -10,7 +10,13 @@ from scipy import special
 
 from evteach import checks, words
 from evteach.belief.model import LOCATION, SCALE, VARIANCE, BeliefModel, Statistic
-from evteach.belief.models.elicitation import CERTAINTY, MOST_WEIGHT, Unstated, checked_range
+from evteach.belief.models.elicitation import (
+    CERTAINTY,
+    MOST_WEIGHT,
+    NO_CREDIT,
+    Unstated,
+    checked_range,
+)
 from evteach.belief.models.favoring_fits import chance_in_favor
 from evteach.errors import InputError
 from evteach.numerics.arrays import Array, Flags, Numbers, stack
@@ -95,7 +101,7 @@ class NormalGamma(BeliefModel[Fit]):
         return ours and bool(np.isfinite(summary.sum_of_squares).all())
 
     def check_defaults(self, summary: Fit) -> None:
-        if isinstance(self.rate, Unstated) and self.rate.refuted_by(self.conflict(summary)):
+        if isinstance(self.rate, Unstated) and self.conflict(summary).get("spread", 1) <= NO_CREDIT:
             found = words.number(np.sqrt(summary.sum_of_squares / summary.df))
             raise InputError(
                 "rate was not given, and the data contradict the prior on σ that its default "
@@ -194,16 +200,23 @@ class NormalGamma(BeliefModel[Fit]):
 
     def rivals(self, value: Numbers, n: Numbers, delta: Numbers) -> Array:
         """On each side, the most favoring truth from `delta` outward, by a coarse search."""
-        sides = np.reshape([-1, 1], (2, *[1] * np.ndim(value)))
+        value, n, delta, sides = stack(
+            value, n, delta, np.reshape([-1, 1], (2, *[1] * np.ndim(value)))
+        )
         # The peak is near where it would be for a known σ, give or take some standard errors.
         information, _ = self.layout(n)
         error = np.sqrt(self.rate_given(value) / (self.shape + 0.5) / information)
         r = information * self.prior_variance
         step = error * np.sqrt(1 + 1 / r) + np.abs(value - self.prior_mean) / r
 
-        def truth(rung: Numbers) -> Array:
-            return value + sides * (delta + step * np.expm1(rung) / 20)
+        def truth(rung: Array, at: Any = ...) -> Array:
+            return value[at] + sides[at] * (delta[at] + step[at] * np.expm1(rung) / 20)
 
-        rungs = np.add.outer(np.arange(6.0), np.zeros(truth(0).shape))
-        chance = partial(chance_in_favor, self, value, n=n, count=_COARSE)
-        return truth(maximize(lambda rung: chance(truth(rung)), rungs, rounds=4, parts=2))
+        def chance(rung: Array, at: Any = ...) -> Array:
+            return chance_in_favor(self, value[at], truth(rung, at), n[at], _COARSE)
+
+        best = np.zeros(value.shape)
+        rungs = np.add.outer(np.arange(6.0), best)
+        if (far := chance(rungs).argmax(axis=0) > 0).any():  # most often the nearest is the worst
+            best[far] = maximize(partial(chance, at=far), rungs[:, far], rounds=4, parts=2)
+        return truth(best)

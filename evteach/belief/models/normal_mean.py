@@ -10,7 +10,7 @@ from evteach import checks, words
 from evteach.belief.checks import goodness_of_fit
 from evteach.belief.conjugate import ConjugateMean
 from evteach.belief.model import LOCATION, SCALE, VARIANCE, Statistic, Summary
-from evteach.belief.models.elicitation import CERTAINTY, Unstated, checked_range
+from evteach.belief.models.elicitation import CERTAINTY, NO_CREDIT, Unstated, checked_range
 from evteach.belief.regions import precisely
 from evteach.errors import InputError
 from evteach.numerics.arrays import Array, Numbers
@@ -28,8 +28,8 @@ class NormalMean(ConjugateMean):
     1.5
     """
 
-    prior_mean: float = 0.0
-    prior_variance: float = 1.0
+    prior_mean: float = Unstated(0)
+    prior_variance: float = Unstated(1)
     sigma: float = Unstated(1)
 
     parameter: ClassVar[str] = "mean"
@@ -54,7 +54,10 @@ class NormalMean(ConjugateMean):
         return Summary(n, n * checks.number("mean", mean, **LOCATION))
 
     def summarize(self, observations: Array) -> Summary:
-        if isinstance(self.sigma, Unstated) and self.sigma.refuted_by(self._spread(observations)):
+        if (
+            isinstance(self.sigma, Unstated)
+            and self._spread(observations).get("spread", 1) <= NO_CREDIT
+        ):
             found = words.number(observations.std(ddof=1), apart_from=[self.sigma])
             raise InputError(
                 f"sigma was not given, and the data contradict its default of {self.sigma:g}: "
@@ -62,6 +65,14 @@ class NormalMean(ConjugateMean):
                 "otherwise use NormalMeanVariance.elicit."
             )
         return super().summarize(observations)
+
+    def check_defaults(self, summary: Summary) -> None:
+        unstated = all(isinstance(x, Unstated) for x in (self.prior_mean, self.prior_variance))
+        if unstated and self.sigma != 1 and self.conflict(summary)["mean"] <= NO_CREDIT:
+            raise InputError(
+                "No prior was given, and the data contradict the default, N(0, 1): their mean is "
+                f"{words.number(float(summary.mean))}. State a range with NormalMean.elicit."
+            )
 
     @property
     def known_sigma(self) -> float:
