@@ -161,16 +161,15 @@ def _influence(found: ev.ModelAnalysis) -> str:
 
 
 def remedy(view: View[ev.ModelAnalysis]) -> Remedy | None:
-    if not (rival := view.analysis.comparison.rival):
+    result = view.analysis.comparison
+    if not (rival := result.rival):
         return None
     column = shorten(rival.column, 30)
-    switch = (
-        {"family": rival.families[0]} if rival.families != view.analysis.comparison.family else {}
-    )
+    switch = {"family": rival.families[0]} if rival.families != result.family else {}
     groups = "the scatter between rows" if rival.column == EACH_ROW else f"the groups by {column}"
     return {
         "groups": Remedy(f"Allow for {groups}", {**switch, "group": rival.column, "grouped": None}),
-        "series": Remedy("Allow for the previous row", {"lag": 1}),
+        "series": Remedy("Allow for the previous row", {**switch, "lag": 1}),
         "scatter": Remedy("Use the negative binomial", {**switch, "group": None}),
         "repeats": Remedy(f"Keep one row for each {column}", {"one_for": rival.column}),
     }[rival.kind]

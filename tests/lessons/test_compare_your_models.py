@@ -3,6 +3,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import signal
 
 import evteach as ev
 from evteach.lessons.compare_your_models import LESSON
@@ -188,3 +189,25 @@ def test_one_click_applies_the_rival_and_can_be_undone(settings):
     visit.apply_remedy()
     assert visit.result.analysis.result.evidence == pytest.approx(stated.rival.evidence, abs=1e-3)
     assert visit.frame.remedy is None and visit.before_preset[0] is before
+
+
+def test_only_a_slow_analysis_shows_its_evidence_before_any_resample(monkeypatch):
+    def first(**settings):
+        return next(LESSON.steps(LESSON.settle(settings)))[1]
+
+    assert first(seed=77).analysis.comparison.resampled
+    wide = first(kinds=[("income", "categories")])
+    monkeypatch.delattr(ev.ModelAnalysis, "diagnosis")  # nothing on the page may wait for it
+    assert LESSON.explain(wide).endswith("the rows are still being resampled.")
+    assert LESSON.guess(wide).plot is None and not LESSON.figure(wide).axes[1].axison
+
+
+def test_the_remedy_for_scattered_counts_in_a_series_gives_the_rival_reading():
+    rng = np.random.default_rng(5)
+    drift = signal.lfilter([0.2], [1, -0.7], rng.normal(size=150))
+    data = ev.load_table({"y": rng.poisson(100 * np.exp(drift)), "law": np.arange(150) > 90})
+    stated = {"data": data, "response": "y", "family": "poisson", "first": ["law"], "second": []}
+    view = LESSON.run(**stated)
+    mended = LESSON.run(**stated | LESSON.remedy(view).changes).analysis.comparison
+    assert mended.family == ("negative_binomial",) * 2
+    assert mended.evidence == pytest.approx(view.analysis.comparison.rival.evidence)
