@@ -26,7 +26,7 @@ FORKING = sys.platform == "linux"
 
 # The debugger and the completer would take a tenth of a kernel's time and memory.
 _LEAN = "import sys; sys.modules.update(debugpy=None, jedi=None); import ipykernel.kernelapp as k"
-_LAUNCH = [sys.executable, "-P", "-c", f"{_LEAN}; k.launch_new_instance()"]
+_LAUNCH = [sys.executable, "-c", f"{_LEAN}; k.launch_new_instance()"]
 _OPTIONS = ["-f", "{connection_file}", "--HistoryManager.enabled=False", "--ext=ipywidgets"]
 _OPTIONS += ["--log-level=CRITICAL"]  # or a kernel reports the interrupt that ends it
 

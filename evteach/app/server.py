@@ -40,7 +40,8 @@ def serve(
     if any, may show it inside a page. `ready` is given the lecturer's key.
     """
     folder = Path(get_temp_dir())  # private, and Python removes it at an ordinary exit
-    os.environ.update(kernel.ENVIRONMENT, IPYTHONDIR=str(folder))  # no profile of the user's runs
+    # Kernels run no profile of the user's, and import nothing from the folder of the launch.
+    os.environ.update(kernel.ENVIRONMENT, IPYTHONDIR=str(folder), PYTHONSAFEPATH="1")
     logging.getLogger("tornado").setLevel(logging.ERROR)
     logging.getLogger("tornado.access").disabled = True  # a full class is no error
 
@@ -63,10 +64,8 @@ def serve(
             os._exit(0)
 
     with stopping.handled_by(stop):
-        try:
-            asyncio.SelectorEventLoop().run_until_complete(
-                run()
-            )  # Windows' default lacks zmq's needs
+        try:  # zmq cannot work in Windows' default loop
+            asyncio.SelectorEventLoop().run_until_complete(run())
         finally:
             _end_children()
 

@@ -27,6 +27,7 @@ _shown: dict[str, w.Widget] = {}
 def begin(folder: str, cells: Mapping[str, str], shared: str, edition: str, humble: bool) -> None:
     """Get ready to run one `edition` of a notebook in `folder`. `cells` has its code by place."""
     os.chdir(folder)
+    sys.path.insert(0, folder)
     blame.CELLS |= {get_file_name(code): place for place, code in cells.items()}
     shelf.shelf = shelf.Shelf(Path(shared), edition, humble)
 

@@ -48,15 +48,18 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_serves_from_outside_the_checkout(visit, repository, tmp_path, source):
+def test_an_install_serves_from_inside_the_checkout_or_outside(visit, repository, tmp_path, source):
     requirement = f"git+{repository.as_uri()}"
     if source == "wheel":
         uv("build", "--out-dir", tmp_path, cwd=repository)  # the wheel is built from the sdist
         (requirement,) = tmp_path.glob("*.whl")
     programs = environment(tmp_path, requirement)
-    with launcher(command=[programs / "evteach"], cwd=tmp_path) as server:
+    folder = repository if source == "git" else tmp_path
+    with launcher(command=[programs / "evteach"], cwd=folder) as server:
         tab = visit("10-bias?n=54", on=server)
         expect(tab.summary).to_contain_text("a study of 54")
+        tab.open("00-start")
+        expect(tab.page.locator("tr", has_text="10. Bias")).to_contain_text("Started")
         tab.close()
     assert "51.9" in run(
         programs / "evteach",

@@ -91,10 +91,12 @@ def own(tmp_path_factory):
         '{"metadata": {"title": "Odd"}, "cells": [{"source": ""}]}'
     )
     code = (
-        "import resource as r; from evteach.app import cli;"
+        "import resource as r, sys; sys.path.remove(''); from evteach.app import cli;"
         "r.setrlimit(r.RLIMIT_NOFILE, (256, r.getrlimit(r.RLIMIT_NOFILE)[1])); cli.main()"
     )
-    with launcher(str(folder), command=[sys.executable, "-c", code]) as server:
+    elsewhere = tmp_path_factory.mktemp("launch")
+    (elsewhere / "matplotlib.py").write_text("raise SystemExit('No kernel may import this.')")
+    with launcher(str(folder), command=[sys.executable, "-c", code], cwd=elsewhere) as server:
         yield server, folder
 
 
@@ -223,10 +225,10 @@ def test_a_class_on_plain_http_on_a_busy_port_with_foreign_kernels_and_a_cap(vis
     assert leftovers(family) == []
 
 
-def test_it_also_serves_where_kernels_cannot_be_forked(visit):
-    with launcher(command=NOT_FORKING) as server:
-        tab = visit("01-likelihood-ratio?heads=19", on=server)
-        expect(tab.summary).to_contain_text("359 times")
+def test_it_also_serves_a_courses_own_code_where_kernels_cannot_be_forked(visit, own):
+    with launcher(str(own[1]), command=NOT_FORKING) as server:
+        tab = visit("01-mine?n=2", on=server)
+        expect(tab.summary).to_contain_text("2>.")
         family = server.family()
         assert any("ipykernel.kernelapp" in " ".join(each.cmdline()) for each in family)
         tab.close()

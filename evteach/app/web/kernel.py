@@ -27,6 +27,7 @@ ENVIRONMENT = {
     "JUPYTER_WIDGETS_ECHO": "0",  # echoes serve only a kernel with several pages
     "OMP_NUM_THREADS": "1",  # each kernel keeps to one core
     "OPENBLAS_NUM_THREADS": "1",
+    "EVTEACH_THREADS": "2",  # but the bootstrap of a large table takes two
     "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # or the debugger, which is not used, prints a warning
 }
 
