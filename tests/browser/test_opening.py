@@ -97,3 +97,18 @@ def test_scripts_are_compressed_only_for_those_who_can_read_that(server):
     asking = urllib.request.Request(address, headers={"Accept-Encoding": "gzip"})
     plain, small = (urllib.request.urlopen(each).read() for each in (address, asking))
     assert gzip.decompress(small) == plain
+
+
+def test_a_browser_that_stalls_as_the_widgets_start_still_comes_alive(visit):
+    tab = visit("10-bias", held=True)
+    tab.page.evaluate("""() => {
+      const address = URL.createObjectURL;  // which anywidget calls to load a script
+      URL.createObjectURL = (blob) => {
+        URL.createObjectURL = address;
+        for (const end = Date.now() + 2100; Date.now() < end; );
+        return address(blob);
+      };
+    }""")
+    tab.let_in().type("n", 54)
+    tab.page.wait_for_url("**?n=54")
+    assert tab.download("CSV")

@@ -87,6 +87,10 @@ for (const event of ["beforeunload", "pagehide"])
 // Going back must not show a page whose kernel has ended.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+// An anywidget whose script takes over two seconds to start, as on a slow phone, goes deaf for good.
+const timeout = AbortSignal.timeout.bind(AbortSignal);
+AbortSignal.timeout = (ms) => timeout(ms === 2000 && !alive ? 600_000 : ms);
+
 // anywidget needs this, and Safari has it only from 17.4.
 AbortSignal.any ??= (signals) => {
   const any = new AbortController();
