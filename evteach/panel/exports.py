@@ -49,15 +49,16 @@ class Exports:
         return shareable(self._browser.opened.get("address", ""), self._visit.query)
 
     def _code(self) -> str:
-        return script(self._visit.lesson, self._visit.state)
+        return "" if self._visit.veiled else script(self._visit.lesson, self._visit.state)
 
     def _copy_link(self) -> None:
-        self._browser.copy(self._link())
-        self._open(self._link)
+        """It shows for as long as it is the link to this view."""
+        self._browser.copy(link := self._link())
+        self._open(lambda: link if link == self._link() else "")
 
     def _paragraph(self) -> str:
-        write = self._visit.lesson.paragraph
-        return write(self._visit.result) if write and not self._visit.stale else ""
+        visit, write = self._visit, self._visit.lesson.paragraph
+        return write(visit.result) if write and not (visit.stale or visit.veiled) else ""
 
     def _copy_paragraph(self) -> None:
         if write := self._visit.lesson.paragraph:

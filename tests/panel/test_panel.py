@@ -45,6 +45,19 @@ def test_a_paragraph_is_copied_and_then_follows_the_settings(monkeypatch):
     assert (copied, panel._exports.drawer.text) == (["Take 20."], "Take 6.")
 
 
+def test_under_the_veil_the_drawer_shows_a_copied_link_until_the_view_changes_but_no_code():
+    panel = Panel(LESSON)
+    (copy, show_code, *_), drawer = panel._exports.buttons, panel._exports.drawer
+    show_code.click()
+    assert "def compute" in drawer.text
+    panel.visit.set_mode("guess", True)
+    assert drawer.text == ""
+    copy.click()
+    assert drawer.text == "?guess=1"
+    panel.visit.change("n", lambda: 6)
+    assert drawer.text == ""
+
+
 def test_a_saved_notebook_gets_the_picture_as_an_output_of_its_own(monkeypatch):
     shown = []
     monkeypatch.setattr("evteach.panel.panel.display", lambda forms, raw: shown.append(forms))
