@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Groups:
+class GroupSplit:
     """The two `names` in the column `by`, and for each observation whether it is in the first."""
 
     by: str

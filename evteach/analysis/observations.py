@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evteach import checks, naming
-from evteach.analysis.groups import Groups, chosen_groups, group_labels
+from evteach.analysis.groups import GroupSplit, chosen_groups, group_labels
 from evteach.analysis.outcomes import counted, outcomes, spelled
 from evteach.data import Table
 from evteach.data.cells import quoted
@@ -39,7 +39,7 @@ class Observations:
     rows: NDArray[np.intp]
     dropped: int
     frequency: Frequency
-    groups: Groups | None
+    groups: GroupSplit | None
     success: str | None = None
     others: tuple[str, ...] = ()
 
@@ -126,7 +126,7 @@ def _grouping(table: Table, name: str, model: str, by: Any, groups: Any) -> "pd.
 
 def _split(
     where: str, grouping: "pd.Series", groups: Any, rows: NDArray[np.intp], counts: Counts
-) -> tuple[NDArray[np.intp], Groups]:
+) -> tuple[NDArray[np.intp], GroupSplit]:
     """Those of the `rows` that are in the two groups, and which each is in."""
     labels, known = group_labels(grouping)
     names = chosen_groups(grouping, known, groups)
@@ -140,7 +140,7 @@ def _split(
             raise InputError(f"{where} must hold {rule}.")
     others = counts[grouping.isin([*labels]).to_numpy() & ~first & ~second].sum()
     rows = rows[(first | second)[rows]]
-    return rows, Groups(str(grouping.name), names, first[rows], int(others))
+    return rows, GroupSplit(str(grouping.name), names, first[rows], int(others))
 
 
 def _individuals(table: Table, used: list[Any], frequency: Frequency) -> Counts:

@@ -37,7 +37,7 @@ class Chances(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Design(ABC):
+class StudyDesign(ABC):
     """A `model` of one group or two, a hypothesized `value`, and the difference that matters."""
 
     model: Any
@@ -83,7 +83,7 @@ class Design(ABC):
 
 
 @dataclass(frozen=True)
-class Means(Design):
+class Means(StudyDesign):
     """Normal observations, whose standard deviation is guessed to be `sigma`."""
 
     sigma: float
@@ -125,7 +125,7 @@ class Means(Design):
 
 
 @dataclass(frozen=True)
-class Proportions(Design):
+class Proportions(StudyDesign):
     """Trials in which the (first) group's proportion may move from `baseline` to any of `truths`.
 
     The chances are normal approximations, for the truth that is hardest to find.
@@ -213,7 +213,7 @@ class Proportions(Design):
 
 def design_for(
     model: Any, value: Any, delta: Any, sigma: Any, baseline: Any, direction: str
-) -> Design:
+) -> StudyDesign:
     """The design of a study under this model, with the arguments checked."""
     if not isinstance(model, NormalMeanVariance | TwoMeans | Proportion | TwoProportions):
         rule = "a NormalMeanVariance, TwoMeans, Proportion or TwoProportions"

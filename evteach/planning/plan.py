@@ -11,7 +11,7 @@ from evteach import checks, words
 from evteach.belief import SampleSize, hypothesis_bias, sample_size
 from evteach.numerics.arrays import Array, Flags, Numbers
 from evteach.numerics.search import least_size
-from evteach.planning.designs import Chances, Design, design_for
+from evteach.planning.designs import Chances, StudyDesign, design_for
 from evteach.result import Result
 from evteach.steps import Steps, stepwise
 
@@ -30,7 +30,7 @@ class Need(NamedTuple):
 class Frequencies:
     """The two methods that count how often a study finds a difference of δ."""
 
-    design: Design
+    design: StudyDesign
     power: float
     alpha: float
     threshold: float
@@ -75,7 +75,7 @@ class Frequencies:
 class StudyPlan(Result):
     """The size of the (first) group by three methods. One that is over 100,000 is None."""
 
-    design: Design
+    design: StudyDesign
     biases: SampleSize
     frequencies: Frequencies
     searching: bool

@@ -9,8 +9,8 @@ import numpy as np
 from evteach import checks, words
 from evteach.belief.draws.cells import Cells, least_delta, mixing_note, strength, too_few
 from evteach.belief.draws.chains import Chains
+from evteach.belief.draws.curve import RatioCurve
 from evteach.belief.draws.sources import LARGEST, read_draws
-from evteach.belief.draws.survey import Survey
 from evteach.belief.regions import Region, precisely
 from evteach.errors import InputError
 from evteach.numerics.arrays import Array, plain
@@ -92,22 +92,22 @@ class DrawsInference(Result):
     @property
     def estimate(self) -> float:
         """The value with the greatest ratio."""
-        return self.survey.peak[0]
+        return self.curve.peak[0]
 
     @property
     def estimate_error(self) -> float:
         """How far from the `estimate` the greatest ratio may lie."""
-        return self.survey.peak[1]
+        return self.curve.peak[1]
 
     @property
     def plausible(self) -> Region:
         """The values with evidence in their favor: a ratio above 1."""
-        return Region(self.survey.crossings[0].reshape(-1, 2).tolist())
+        return Region(self.curve.crossings[0].reshape(-1, 2).tolist())
 
     @property
     def plausible_error(self) -> Array:
         """The error of each end of `plausible`. It is infinite where the draws give out first."""
-        return self.survey.crossings[1].reshape(-1, 2)
+        return self.curve.crossings[1].reshape(-1, 2)
 
     @property
     def plausible_content(self) -> float:
@@ -118,9 +118,9 @@ class DrawsInference(Result):
         )
 
     @cached_property
-    def survey(self) -> Survey:
+    def curve(self) -> RatioCurve:
         """The ratio along the whole line."""
-        return Survey(self.prior, self.posterior, self.delta)
+        return RatioCurve(self.prior, self.posterior, self.delta)
 
     def __str__(self) -> str:
         note, found, refused = mixing_note(self.prior, self.posterior), "", ""
@@ -142,12 +142,12 @@ class DrawsInference(Result):
         }
 
     def _estimate_sentence(self) -> str:
-        found, error = self.survey.peak
+        found, error = self.curve.peak
         margin = f", with a Monte Carlo error of {words.number(error, 2)}" if error else ""
         return f"The best supported {self.quantity} is {precisely(found, 10 * error)}{margin}."
 
     def _plausible_sentence(self) -> str:
-        ends, errors = self.survey.crossings
+        ends, errors = self.curve.crossings
         text = (
             f"The evidence is in favor of {self.plausible} (the plausible region), which holds "
             f"{words.percent(self.plausible_content)} of the posterior."

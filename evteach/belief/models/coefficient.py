@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from evteach import checks, words
 from evteach.belief.model import LOCATION, SCALE, VARIANCE, Examined
-from evteach.belief.models.normal_gamma import Fit, NormalGamma
+from evteach.belief.models.normal_gamma import NormalFit, NormalGamma
 from evteach.errors import InputError
 from evteach.frequencies import Frequency, checked_frequency
 from evteach.numerics.arrays import Numbers
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class CoefficientFit(Fit):
+class CoefficientFit(NormalFit):
     """The fit of a coefficient, with its full `name`, to the rows that were not `dropped`."""
 
     name: str
@@ -58,7 +58,7 @@ class Coefficient(NormalGamma, _Term):
 
     parameter: ClassVar[str] = "coefficient"
     estimate_name: ClassVar[str] = "Least-squares estimate"
-    summary_type: ClassVar[type[Fit]] = CoefficientFit
+    summary_type: ClassVar[type[NormalFit]] = CoefficientFit
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -96,8 +96,8 @@ class Coefficient(NormalGamma, _Term):
         estimate, df = checks.number("estimate", estimate, **LOCATION), n - count
         return CoefficientFit(n, estimate, df * sigma**2, information, df, self.term)
 
-    def read(self, data: Any) -> Fit:
-        if isinstance(data, Fit):
+    def read(self, data: Any) -> NormalFit:
+        if isinstance(data, NormalFit):
             return super().read(data)
         found = self._fit(data)
         rows, (model,) = found.design.variables, found.design.models
@@ -147,6 +147,6 @@ class Coefficient(NormalGamma, _Term):
     def _fit(self, data: Any) -> "LeastSquares":
         from evteach.belief.models.linear import LeastSquares  # which loads the formulas
 
-        if isinstance(data, Fit):
+        if isinstance(data, NormalFit):
             raise InputError(f"observations must be the table, not a summary; got {data}.")
         return LeastSquares.of(data, self.formula, self.term, self.frequency)

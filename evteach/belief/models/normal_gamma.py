@@ -28,7 +28,7 @@ _FINE, _COARSE = 128, 24  # nodes for a bias, and for the search for the worst t
 
 
 @dataclass(frozen=True)
-class Fit:
+class NormalFit:
     """A least-squares `estimate`, whose variance is σ² / `information`, and the residuals' sum of
     squares, on `df` degrees of freedom. For one mean the last two are n and n - 1."""
 
@@ -40,7 +40,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class NormalGamma(BeliefModel[Fit]):
+class NormalGamma(BeliefModel[NormalFit]):
     """Given σ the parameter is N(prior_mean, prior_variance σ²), and 1/σ² is gamma(shape, rate).
 
     Any other coefficients of the linear model have flat priors.
@@ -53,7 +53,7 @@ class NormalGamma(BeliefModel[Fit]):
 
     prior_family: ClassVar[str] = "normal-gamma"
     estimate_name: ClassVar[str]
-    summary_type: ClassVar[type[Fit]]
+    summary_type: ClassVar[type[NormalFit]]
     error: ClassVar[float] = 0.003
     batch: ClassVar[int] = 10
 
@@ -94,13 +94,13 @@ class NormalGamma(BeliefModel[Fit]):
 
     @abstractmethod
     def layout(self, n: Numbers) -> tuple[Numbers, Numbers]:
-        """The information and the degrees of freedom of a `Fit` to a sample of size `n`."""
+        """The information and the degrees of freedom of a `NormalFit` to a sample of size `n`."""
 
     def accepts(self, summary: Any) -> bool:
-        ours = type(summary) in (Fit, self.summary_type)
+        ours = type(summary) in (NormalFit, self.summary_type)
         return ours and bool(np.isfinite(summary.sum_of_squares).all())
 
-    def check_defaults(self, summary: Fit) -> None:
+    def check_defaults(self, summary: NormalFit) -> None:
         if isinstance(self.rate, Unstated) and self.conflict(summary).get("spread", 1) <= NO_CREDIT:
             found = words.number(np.sqrt(summary.sum_of_squares / summary.df))
             raise InputError(
@@ -116,7 +116,7 @@ class NormalGamma(BeliefModel[Fit]):
         scale = np.sqrt(self.prior_variance * self.rate / self.shape)
         return StudentT(2 * self.shape, self.prior_mean, scale)
 
-    def posterior(self, summary: Fit) -> StudentT:
+    def posterior(self, summary: NormalFit) -> StudentT:
         weight, gap = summary.information, summary.estimate - self.prior_mean
         shrink = 1 / (1 + weight * self.prior_variance)
         shape = self.shape + (summary.df + 1) / 2
@@ -129,7 +129,7 @@ class NormalGamma(BeliefModel[Fit]):
         """Given the parameter, 1/σ² is gamma with half a unit more shape, and this rate."""
         return self.rate + (value - self.prior_mean) ** 2 / (2 * self.prior_variance)
 
-    def log_ratio(self, value: Numbers, summary: Fit) -> Array:
+    def log_ratio(self, value: Numbers, summary: NormalFit) -> Array:
         """Posterior over prior density, which loses fewer digits at large n."""
         return self.posterior(summary).logpdf(value) - self.prior.logpdf(value)
 
@@ -139,7 +139,7 @@ class NormalGamma(BeliefModel[Fit]):
         rate = self.rate * shape / self.shape
         return replace(self, prior_variance=self.prior_variance * factor, shape=shape, rate=rate)
 
-    def turns(self, summary: Fit) -> Array:
+    def turns(self, summary: NormalFit) -> Array:
         """The ratio of two t densities turns at the roots of a cubic, so it can peak twice."""
         before, after = self.prior, self.posterior(summary)
         # In the posterior's standard units x: (x - c)(df + x²) share = x (w + (x - c)²).
@@ -153,7 +153,7 @@ class NormalGamma(BeliefModel[Fit]):
 
     # What the prior expects of the data.
 
-    def log_predictive(self, summary: Fit, value: Numbers | None = None) -> Array:
+    def log_predictive(self, summary: NormalFit, value: Numbers | None = None) -> Array:
         """The density of any one sample that has this summary, less the other coefficients."""
         half, shape, weight = (summary.df + 1) / 2, self.shape, summary.information
         inflation = 1 + weight * self.prior_variance
@@ -165,16 +165,16 @@ class NormalGamma(BeliefModel[Fit]):
         kernel = half * np.log(2 * np.pi * rate) + (shape + half) * np.log1p(squares / (2 * rate))
         return constant - kernel
 
-    def summaries(self, n: int) -> tuple[Fit, Array]:
+    def summaries(self, n: int) -> tuple[NormalFit, Array]:
         """A Fibonacci lattice of quantiles: of the spread, and of the estimate given the spread."""
         count, stride, (information, df) = 2584, 1597, self.layout(n)
         steps = np.arange(count)
         squares = self._spread(df).ppf((steps + 0.5) / count) ** 2 if df else np.zeros(count)
-        given = self._estimate_given(Fit(n, np.nan, squares, information, df))
+        given = self._estimate_given(NormalFit(n, np.nan, squares, information, df))
         estimates = given.ppf((steps * stride % count + 0.5) / count)
-        return Fit(n, estimates, squares, information, df), np.full(count, 1 / count)
+        return NormalFit(n, estimates, squares, information, df), np.full(count, 1 / count)
 
-    def statistics(self, summary: Fit) -> dict[str, Statistic]:
+    def statistics(self, summary: NormalFit) -> dict[str, Statistic]:
         """The spread first, ranked by the density of s, and then the estimate given the spread."""
         df, root = summary.df, summary.sum_of_squares**0.5
         spread = {"spread": Statistic("Standard deviation", self._spread(df), root, df**0.5)}
@@ -184,7 +184,7 @@ class NormalGamma(BeliefModel[Fit]):
     def _spread(self, df: Any) -> RootSquares:
         return RootSquares(df / 2, self.shape, np.sqrt(2 * self.rate))
 
-    def _estimate_given(self, fit: Fit) -> StudentT:
+    def _estimate_given(self, fit: NormalFit) -> StudentT:
         df, variance = 2 * self.shape + fit.df, self.prior_variance + 1 / fit.information
         scale = np.sqrt((2 * self.rate + fit.sum_of_squares) / df * variance)
         return StudentT(df, self.prior_mean, scale)

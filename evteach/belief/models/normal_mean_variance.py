@@ -8,7 +8,7 @@ import numpy as np
 from evteach import checks, words
 from evteach.belief.checks import goodness_of_fit
 from evteach.belief.model import LOCATION, HasTest, Statistic
-from evteach.belief.models.normal_gamma import Fit, NormalGamma
+from evteach.belief.models.normal_gamma import NormalFit, NormalGamma
 from evteach.belief.regions import precisely
 from evteach.errors import InputError
 from evteach.numerics.arrays import Array, Numbers
@@ -16,7 +16,7 @@ from evteach.numerics.continuous import StudentT
 
 
 @dataclass(frozen=True)
-class Moments(Fit):
+class Moments(NormalFit):
     """The fit of one mean."""
 
     @property
@@ -42,7 +42,7 @@ class NormalMeanVariance(NormalGamma, HasTest):
 
     parameter: ClassVar[str] = "mean"
     estimate_name: ClassVar[str] = "Sample mean"
-    summary_type: ClassVar[type[Fit]] = Moments
+    summary_type: ClassVar[type[NormalFit]] = Moments
 
     def layout(self, n: Numbers) -> tuple[Numbers, Numbers]:
         return n, n - 1

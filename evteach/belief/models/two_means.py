@@ -8,7 +8,7 @@ import numpy as np
 from evteach import checks, words
 from evteach.belief.checks import goodness_of_fit
 from evteach.belief.model import LOCATION, Examined
-from evteach.belief.models.normal_gamma import Fit, NormalGamma
+from evteach.belief.models.normal_gamma import NormalFit, NormalGamma
 from evteach.belief.models.two_groups import UNNAMED, TwoGroups, pair
 from evteach.belief.regions import precisely
 from evteach.errors import InputError
@@ -18,7 +18,7 @@ from evteach.numerics.probability import two_sided
 
 
 @dataclass(frozen=True)
-class MeanPair(Fit):
+class MeanPair(NormalFit):
     """The fit of two means, whose difference is the estimate."""
 
     sizes: tuple[int, int]
@@ -26,7 +26,7 @@ class MeanPair(Fit):
 
 
 @dataclass(frozen=True)
-class TwoMeans(TwoGroups[Fit], NormalGamma):
+class TwoMeans(TwoGroups[NormalFit], NormalGamma):
     """Two independent normal groups with the same σ, for the first's mean minus the second's.
 
     Given σ that difference is N(prior_mean, prior_variance σ²), and 1/σ² is gamma(shape, rate).
@@ -42,7 +42,7 @@ class TwoMeans(TwoGroups[Fit], NormalGamma):
     allocation: float = field(default=1.0, kw_only=True)
     groups: tuple[str, str] = field(default=UNNAMED, kw_only=True, repr=False)
 
-    summary_type: ClassVar[type[Fit]] = MeanPair
+    summary_type: ClassVar[type[NormalFit]] = MeanPair
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -91,7 +91,7 @@ class TwoMeans(TwoGroups[Fit], NormalGamma):
             misfit |= goodness_of_fit.explained("pairing", first, [second], len(first) - 1)
         return Examined(misfit, (first, second))
 
-    def p_value(self, summary: Fit, value: float) -> tuple[str, float]:
+    def p_value(self, summary: NormalFit, value: float) -> tuple[str, float]:
         error = np.sqrt(summary.sum_of_squares / summary.df / summary.information)
         return "pooled t test", float(
             two_sided(StudentT(summary.df, value, error), summary.estimate)

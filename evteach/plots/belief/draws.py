@@ -20,7 +20,7 @@ def draw_draws(
     shown = np.r_[belief.posterior.quantile(np.array([0.002, 0.998])), beside]
     margin = np.ptp(shown) / 8 + 1.5 * belief.delta
     limits = shown.min() - margin, shown.max() + margin
-    x, cells = belief.survey.values, belief.survey.cells
+    x, cells = belief.curve.values, belief.curve.cells
     inside = (limits[0] <= x) & (x <= limits[1])
     dots = axes.dots(len(x))
     if checks.one_of("view", view, VIEWS) == "beliefs":

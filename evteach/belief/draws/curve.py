@@ -24,7 +24,7 @@ _NO_REGION = (
 
 
 @dataclass(frozen=True)
-class Survey:
+class RatioCurve:
     """Cells centered on a few hundred of the draws, and so only on values that are possible."""
 
     prior: Chains
