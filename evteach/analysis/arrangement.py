@@ -1,6 +1,6 @@
 """How the rows of a table have been arranged: in groups, by a measurement, or in time."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,7 +15,11 @@ _NEIGHBORS = 4  # rows that have nearly the same value of a measurement by which
 
 
 class Level(NamedTuple):
-    """Each row's group by a `key` column and by all those outside it."""
+    """Each row's group by a `key` column and by all those outside it.
+
+    Groups that `are_many` may have been sampled whole. Along a key that `is_measured` they may
+    trend with no series behind it.
+    """
 
     key: Hashable
     groups: Counts
@@ -33,17 +37,17 @@ def levels_of(frame: "pd.DataFrame", outermost: Counts, *, in_time: bool) -> lis
         if (np.diff(groups) < 0).any():
             continue
         is_measured = not in_time and _is_measured(column)
+        are_many = bool(_FEW_GROUPS * (outer[-1] + 1) <= groups[-1] < n / 2)
         if is_measured and 2 * groups[-1] >= n and is_sorted(column.to_numpy(float), outer):
             groups = _numbered(outer * n + np.arange(n) // _NEIGHBORS)
         if outer[-1] < groups[-1] < n / 2:
-            are_many = bool(groups[-1] >= _FEW_GROUPS * (outer[-1] + 1))
-            levels.append(Level(name, groups, are_many, is_measured and are_many))
+            levels.append(Level(name, groups, are_many, is_measured))
     return levels
 
 
 def is_sorted(values: Array, groups: Counts) -> bool:
     steps = np.diff(values)[np.diff(groups) == 0]
-    return bool((steps >= 0).all() or (steps <= 0).all())
+    return not ((steps > 0).any() and (steps < 0).any())
 
 
 def _is_measured(column: "pd.Series") -> bool:
@@ -66,10 +70,10 @@ def is_clock(column: "pd.Series") -> bool:
     return in_order and not counts_rows and not _is_measured(column)
 
 
-def like_rows_together(frame: "pd.DataFrame") -> bool:
+def like_rows_together(columns: Iterable["pd.Series"]) -> bool:
     """Whether most rows repeat the one before, and none comes back later: a table written out."""
-    kinds = np.zeros(len(frame), np.int64)
-    for _, column in frame.items():
+    kinds = np.zeros(1, np.int64)
+    for column in columns:
         kinds = _numbered(kinds * len(kinds) + _numbered(column))
         if 2 * kinds.max() >= len(kinds):
             return False

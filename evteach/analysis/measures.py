@@ -57,7 +57,8 @@ def measure(
                 yield 0, so_far(resamples.first(0))
             found = rivals(table, seen, exact.value, settings.strong)
             sample, in_doubt = replace(sample, tried=found), False
-        yield done, so_far(resamples)
+        if done:
+            yield done, so_far(resamples)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -27,7 +27,8 @@ def check_column(model: belief.BeliefModel, table: Table, seen: Observations) ->
         return replace(check, probabilities=others, remark=remark)
     if "order" not in check.probabilities:
         return check
-    if like_rows_together(table.frame.iloc[seen.rows]):
+    names = dict.fromkeys([seen.column, *table.frame])
+    if like_rows_together(table.frame[name].iloc[seen.rows] for name in names):
         remark = (
             "Like rows are listed together, so their order cannot be checked. If they arose in "
             "that order, they are not independent."
@@ -58,7 +59,7 @@ def _as_sorted(check: belief.ModelCheck, table: Table, seen: Observations) -> be
         return replace(check, remark=remark) if keys or clocks else check
     how = "was checked among like rows" if "order" in check.probabilities else "cannot be checked"
     remark = f"The rows are arranged by {by}, so their order {how}."
-    if any(level.are_many and not level.is_measured for level in levels):
+    if any(level.are_many for level in levels):
         remark += " If those groups were sampled whole, compare models with a random intercept."
     return replace(check, remark=remark) if keys else check
 

@@ -265,6 +265,7 @@ def test_a_file_sorted_by_a_measurement_passes_unless_it_has_a_clock(digits):
     rng = np.random.default_rng(2)
     x = np.sort(rng.normal(50, 8, 120).round(digits))
     data = pd.DataFrame({"id": range(1, 121), "x": x, "v": x + rng.normal(0, 5, 120)})
+    data.loc[118:, "x"] = np.nan  # a spreadsheet sorts blanks last
     assert ev.seven_steps(data, "v").model_check.probabilities["order"] > 0.05
     timed = ev.seven_steps(data.assign(year=range(1900, 2020)), "v").model_check
     assert timed.probabilities["order"] < 0.001 or not digits
