@@ -174,7 +174,8 @@ def guess(view: View) -> Guess:
             plot=1,
             along="x",
         )
-    truth = f"adds {number(view.effect)} SDs" if view.effect else "does nothing"
+    unit = "SD" if view.effect == 1 else "SDs"
+    truth = f"adds {number(view.effect)} {unit}" if view.effect else "does nothing"
     return Guess(
         f"Half of {view.groups} groups get a treatment that {truth}. Each group has {view.rows} "
         f"rows, with a correlation of {number(view.likeness)}. If the rows are taken as "

@@ -97,3 +97,8 @@ def test_the_local_interval_is_far_shorter_and_has_its_own_target():
     assert local[0] < view.targets[1] < local[1] and usual[0] < view.targets[0] < usual[1]
     assert [*map(tenths, local)] == ["3.8", "10.5"]
     assert preset("Only these rows", reveal=False).targets is None
+
+
+def test_a_share_that_is_typed_for_a_count_is_of_the_class():
+    asked = LESSON.guess(LESSON.run(show="class", seats=6))
+    assert [asked.read(text) for text in ("1 in 3", "50%", "1")] == [2, 3, 1]

@@ -57,8 +57,9 @@ class Crowd(NamedTuple):
             right = self.counts.get(str(asked.answer), 0)
             return f"{answer} {right} of {len(guesses)} picked it." if final else answer
         low, middle, high = (asked.spelled(pick(guesses)) for pick in (min, median, max))
-        spread = low if low == high else f"{low} to {high}, with a median of {middle}"
-        return f"They say {spread}. {answer}"
+        if low == high:
+            return f"{'They all say' if len(guesses) > 1 else 'The guess is'} {low}. {answer}"
+        return f"They say {low} to {high}, with a median of {middle}. {answer}"
 
     def draw(self, *axes: Axes) -> None:
         """Add them to the plot that the question is about or, if they are `apart`, to the last."""

@@ -40,6 +40,8 @@ class Guess:
         if self.percent:
             value *= 100 if SHARE.search(text) else 1
             return checks.number("Your guess", value, at_least=0, at_most=100) / 100
+        if isinstance(self.answer, int) and self.at_most and SHARE.search(text):
+            value = round(value * self.at_most)  # "1 in 3" of a count that has a total
         given = {"above": self.above, "at_least": self.at_least, "at_most": self.at_most}
         bounds = {kind: bound for kind, bound in given.items() if bound is not None}
         return checks.number("Your guess", value, **bounds)
