@@ -124,12 +124,8 @@ def _room(family: Family, contrasts: Contrasts, n_resamples: int) -> Resamples:
 
     def room_for(part: NDArray[Any]) -> NDArray[Any]:
         """Of very many estimates, the first resamples' are enough."""
-        kept = (
-            n_resamples
-            if len(part) == len(family.k)
-            else min(n_resamples, 4 * ROOM // max(len(part), 1))
-        )
-        return np.empty((len(part), kept), part.dtype)
+        most = n_resamples if len(part) <= len(family.k) else 4 * ROOM // len(part)
+        return np.empty((len(part), min(n_resamples, most)), part.dtype)
 
     return Resamples(
         evidence_from_sic(family.observed, contrasts),

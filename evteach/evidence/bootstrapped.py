@@ -100,9 +100,8 @@ class Bootstrapped:
         if self.method == "centered":
             given = found.observed, found.bounds, self.n, level
             ends = intervals.centered_interval(self.replicates, *given)
-            if any(
-                each.is_endless for m in self._models for each in self.sample.estimates.get(m, ())
-            ):
+            estimates = (self.sample.estimates.get(model, ()) for model in self._models)
+            if any(each.is_endless for own in estimates for each in own):
                 ends = intervals.allow_for_separation(ends, *given)
         else:
             ends = intervals.quantiles(self.replicates, self._nominal_levels)
@@ -211,9 +210,8 @@ class Bootstrapped:
     @cached_property
     def _nominal_levels(self) -> Array:
         if self.resamples.inner is None:
-            return intervals.tails(
-                self.read_level if self.method == "centered" else self.confidence_level
-            )
+            level = self.read_level if self.method == "centered" else self.confidence_level
+            return intervals.tails(level)
         return intervals.calibrated_levels(self.resamples.inner, self.confidence_level)
 
     @property

@@ -56,9 +56,8 @@ class Comparison(Bootstrapped, Result):
 
         def place(rival: Rival) -> float:
             """Rows of a group are neighbors too, so groups are likelier the cause than a series."""
-            return (
-                -(rival.kind != "series") if self.is_overturned_by(rival) else abs(rival.evidence)
-            )
+            is_series = rival.kind == "series"
+            return is_series - 1 if self.is_overturned_by(rival) else abs(rival.evidence)
 
         return tuple(sorted(rivals, key=place))
 
@@ -106,9 +105,8 @@ class Comparison(Bootstrapped, Result):
         """The same, with other names for the models."""
         found = self.parameters if self.resampled else []
         names = {self.reference: reference, self.alternative: alternative}
-        return what_separates(
-            found, self.sample, names, self.verdict.favored, self.confidence_level
-        )
+        favored = self.verdict.favored
+        return what_separates(found, self.sample, names, favored, self.confidence_level)
 
     def is_overturned_by(self, rival: Rival) -> bool:
         """Whether the evidence under it is no longer strong on the same side."""
@@ -125,18 +123,11 @@ class Comparison(Bootstrapped, Result):
         """Why the verdict is withheld, or what a rival that lets it stand makes of the figure."""
         if not (rival := self.rival):
             return ""
-        opening = (
-            "The verdict is withheld, since"
-            if self.verdict.withheld
-            else "The evidence stays strong although"
-        )
-        other = words.number(
-            rival.evidence, apart_from=[self.settings.strong, -self.settings.strong]
-        )
-        return (
-            f"{opening} {rival.cause}: ΔSIC is {self.printed[0]} as stated, and {other}"
-            f" {rival.how}."
-        )
+        withheld, strong = self.verdict.withheld, self.settings.strong
+        opening = "verdict is withheld, since" if withheld else "evidence stays strong although"
+        other = words.number(rival.evidence, apart_from=[strong, -strong])
+        figures = f"ΔSIC is {self.printed[0]} as stated, and {other} {rival.how}"
+        return f"The {opening} {rival.cause}: {figures}."
 
     @property
     def advice(self) -> str:
@@ -157,46 +148,31 @@ class Comparison(Bootstrapped, Result):
             else ". Its interval is still to come."
         )
         figures = f"From {self.sample.size}, ΔSIC is {evidence}{spread}"
-        opening = (
-            [self.rival_reading, self.advice, f"As stated, the evidence favors {side}.", figures]
-            if self.verdict.withheld
-            else [
-                f"The evidence favors {side}, and is {self.verdict}.",
-                figures,
-                self.rival_reading,
-            ]
-        )
+        if self.verdict.withheld:
+            stated = f"As stated, the evidence favors {side}."
+            opening = [self.rival_reading, self.advice, stated, figures]
+        else:
+            stated = f"The evidence favors {side}, and is {self.verdict}."
+            opening = [stated, figures, self.rival_reading]
         rest = [*self.sample.about(self._models), self.direction, *self.notes]
         return " ".join(filter(None, opening + rest))
 
     def facts(self) -> dict[str, str]:
         inner, (evidence, low, high) = self.resamples.inner, self.printed
-        spread = {
-            self._interval_name: f"{low} to {high}",
-            "Local reliability": words.percent(self.reliability),
-        }
-        return {
-            "Reference": self.reference,
-            "Alternative": self.alternative,
-            **(
-                {"Family": words.listed(dict.fromkeys(FAMILIES[f] for f in self.family))}
-                if self.family
-                else {}
-            ),
-            "Rows": f"{self.n:,}",
-            **(
-                {f"Groups, by {self.sample.group}": f"{self.sample.n_groups:,}"}
-                if self.sample.n_groups
-                else {}
-            ),
-            "Evidence for the reference, ΔSIC": evidence,
-            **(spread if self.resampled else {}),
-            "Verdict": "withheld"
-            if self.verdict.withheld
-            else f"{self.verdict}, for {self.verdict.favored}",
-            "Resamples": f"{len(self.resamples.replicates):,}"
-            + (f" × {inner.size:,}" if inner else ""),
-        }
+        verdict = self.verdict
+        facts = {"Reference": self.reference, "Alternative": self.alternative}
+        if self.family:
+            facts["Family"] = words.listed(dict.fromkeys(FAMILIES[each] for each in self.family))
+        facts["Rows"] = f"{self.n:,}"
+        if self.sample.n_groups:
+            facts[f"Groups, by {self.sample.group}"] = f"{self.sample.n_groups:,}"
+        facts["Evidence for the reference, ΔSIC"] = evidence
+        if self.resampled:
+            facts[self._interval_name] = f"{low} to {high}"
+            facts["Local reliability"] = words.percent(self.reliability)
+        facts["Verdict"] = "withheld" if verdict.withheld else f"{verdict}, for {verdict.favored}"
+        each = f" × {inner.size:,}" if inner else ""
+        return facts | {"Resamples": f"{len(self.resamples.replicates):,}{each}"}
 
     @property
     def _doubts(self) -> list[str]:

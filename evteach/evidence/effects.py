@@ -131,12 +131,12 @@ def what_separates(
         return ""
     lead = max(own, key=lambda each: (each.is_coefficient, each.model == favored, each.clarity))
     size, low, high = lead.printed
-    figures = (
-        "has no finite estimate" if size == "infinity" else "is estimated as 0"
-    ) + ", since some rows are fitted perfectly"
-    if lead.is_unbounded and not lead.is_endless:
+    if lead.is_endless:
+        figures = "has no finite estimate" if size == "infinity" else "is estimated as 0"
+        figures += ", since some rows are fitted perfectly"
+    elif lead.is_unbounded:
         figures = f"is {size}, from too few {'groups' if sample.n_groups else 'rows'} to bound it"
-    elif not lead.is_endless:
+    else:
         figures = f"is {size} ({100 * level:.6g}% interval {low} to {high})"
     others = sum(each.model == lead.model and each.is_coefficient for each in own)
     among = f" That is the clearest of its {others} extra terms." if others > 1 else ""

@@ -55,9 +55,8 @@ def fit(
     table, column, counts = load_table(data), checked_frequency(frequency), None
     if column is not None:
         column = table.usable(column)
-        counts = checked_counts(
-            column, table.columns[column], getattr(table.columns, "index", None)
-        )
+        labels = getattr(table.columns, "index", None)
+        counts = checked_counts(column, table.columns[column], labels)
     if any(map(is_custom, given.values())):
         return _custom(table, given, family, counts, workers)
 
@@ -89,9 +88,9 @@ def _custom(
         )
     names = [getattr(model, "__name__", "<lambda>") for model in given.values()]
     labels = names if len({*names} - {"<lambda>"}) == len(names) else [*given]
-    rows = (
-        table.frame if counts is None else table.frame.iloc[np.arange(len(counts)).repeat(counts)]
-    )
+    rows = table.frame
+    if counts is not None:
+        rows = rows.iloc[np.arange(len(counts)).repeat(counts)]
     if len(rows) < 2:
         raise InputError(f"Too few rows: data needs at least 2; got {len(rows)}.")
     return Custom(rows, dict(zip(labels, given.values(), strict=True)), workers)

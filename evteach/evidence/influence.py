@@ -49,12 +49,8 @@ def _stakes(family: Separately) -> Array:
     first, second = (each.row_fits().standardized ** 2 for each in family.fitters)
     leverage = sum(np.square(each.x).sum(axis=0) for each in family.fitters) / family.n
     first, second = first / (first.mean() or 1), second / (second.mean() or 1)
-    gaps, pulls, groups = (
-        first - second,
-        leverage * (1 + first + second),
-        family.design.variables.groups,
-    )
-    if groups is None:
+    gaps, pulls = first - second, leverage * (1 + first + second)
+    if (groups := family.design.variables.groups) is None:
         return abs(gaps) + pulls
     return np.abs(np.bincount(groups, gaps), dtype=float) + np.bincount(groups, pulls)
 

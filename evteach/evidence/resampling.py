@@ -89,8 +89,6 @@ class Resampler:
 def tally(drawn: NDArray[np.int64], n: int, weights: Array | None = None) -> Array:
     """Counts (resamples, n) from the rows that each resample lists, (draws, resamples)."""
     size = (drawn if weights is None else weights).shape[1]
-    cells, each = (
-        (drawn + n * np.arange(size)).ravel(),
-        None if weights is None else weights.ravel(),
-    )
+    cells = (drawn + n * np.arange(size)).ravel()
+    each = None if weights is None else weights.ravel()
     return np.bincount(cells, each, size * n).reshape(size, n).astype(float, copy=False)

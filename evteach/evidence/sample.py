@@ -187,13 +187,13 @@ def _limit_notes(estimates: Mapping[str, Sequence[Estimate]]) -> list[str]:
 
 
 def _count_note(fitted: Fitted) -> list[str]:
-    y, rows = fitted.family.design.response.variable, slice(0, fitted.family.n)
+    y = fitted.family.design.response.variable
     if fitted.chosen or fitted.families[0] != "normal" or y.low < 0 or y.center % 1 or y.day != 1:
         return []
     kinds = ["poisson"] if fitted.family.design.variables.group else COUNTS
     options = " or ".join(choice("family", kind) for kind in kinds)
     note = f"The response {y.name} holds whole numbers. If they are counts, use {options}."
-    return [] if (y.at(rows) % 1).any() else [note]
+    return [] if (fitted.family.design.y % 1).any() else [note]
 
 
 def _bare(formula: str) -> str:

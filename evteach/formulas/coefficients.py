@@ -1,8 +1,7 @@
 """From the slopes of a model's orthonormal columns back to the coefficients that people report."""
 
 import math
-from collections import Counter, defaultdict
-from itertools import product
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -40,40 +39,27 @@ class Coefficients:
 
     @np.errstate(all="ignore")  # in extreme units a coefficient may be beyond any float
     def __init__(self, design: JointDesign, model: ModelColumns) -> None:
-        categories = (design.variables.of[factor] for factor in design.variables.categories)
-        self._levels = {level: levels for levels in categories for level in levels}
-        self._labels = {
-            variable: (_column(factor), label)
-            for factor in design.variables.categories
-            for label, variable in design.variables.levels(factor).items()
+        variables, basis, columns = design.variables, model.basis, [*model.names]
+        self._levels: dict[Variable, list[Variable]] = {}  # for each level, all of its category
+        self._labels: dict[Variable, tuple[str, str]] = {}  # and its column and its label
+        for factor in variables.categories:
+            for label, level in variables.levels(factor).items():
+                self._levels[level] = variables.of[factor]
+                self._labels[level] = _column(factor), label
+        self._parts_of_many = {
+            part
+            for factor, parts in variables.of.items()
+            if len(parts) > 1 and factor not in variables.categories
+            for part in parts
         }
-        many = (
-            own for f, own in design.variables.of.items() if f not in design.variables.categories
-        )
-        self._parts_of_many = {variable for own in many if len(own) > 1 for variable in own}
-        recipes = [design.matrix.recipes[place] for place in model.names]
-        own = [frozenset((p.variable, p.power) for p in recipe) for recipe in recipes]
-        # Both the centered columns and the plain ones are sums of the same few monomials.
-        centered = [self._expand(recipe) for recipe in [*recipes, []]]
-        plain = [
-            self._expand(recipe, scaled=False) if self._levels else {monomial: 1.0}
-            for recipe, monomial in zip(recipes, own, strict=True)
-        ]
-        places = {m: at for at, m in enumerate({m: 0 for sums in plain + centered for m in sums})}
-        first, second = np.zeros((len(places), len(plain))), np.zeros((len(places), len(centered)))
-        for matrix, columns in (first, plain), (second, centered):
-            for column, sums in enumerate(columns):
-                for monomial, weight in sums.items():
-                    matrix[places[monomial], column] = weight
-        simple = len(places) == len(plain) == np.count_nonzero(first)
-        back = (first.T if simple else np.linalg.pinv(first).round(9)) @ second
-
-        basis, names = model.basis, [*model.names]
-        self._from_slopes = back[:, :-1] @ (basis.weights[:, names].T * design.variables.n**0.5)
-        self._from_one = back[:, -1:]
-        drifts = np.linalg.norm(back[:, :-1] @ basis.cancelling()[:, names].T, axis=1)
-        free = drifts > 1e-6 * np.linalg.norm(self._from_slopes, axis=1)
-        uses = Counter(self._levels.get(v, [v])[0] for monomial in own for v, _ in monomial)
+        recipes = [design.matrix.recipes[place] for place in columns]
+        back = self._back(recipes)
+        self._from_slopes = back[:, :-1] @ (basis.weights[:, columns].T * variables.n**0.5)
+        self._from_one, free = back[:, -1:], np.zeros(len(columns), dtype=bool)
+        if basis.redundant:
+            drifts = np.linalg.norm(back[:, :-1] @ basis.cancelling()[:, columns].T, axis=1)
+            free = drifts > 1e-6 * np.linalg.norm(self._from_slopes, axis=1)
+        uses = Counter(self._levels.get(v, [v])[0] for recipe in recipes for v, _, _ in recipe)
         self.list = [
             self._describe(name, recipe, uses)._replace(identified=not is_free)
             for name, recipe, is_free in zip(model.names.values(), recipes, free, strict=True)
@@ -94,12 +80,32 @@ class Coefficients:
         )
         return abs(self._from_slopes @ directions) > 1e-6 * most
 
-    def _expand(self, recipe: list[Power], *, scaled: bool = True) -> dict[Monomial, float]:
+    def _back(self, recipes: list[list[Power]]) -> Array:
+        """How much of each plain column (the rows) is in each centered one, and last in 1.
+
+        Both kinds are sums of the same few monomials.
+        """
+        sums = [self._expand(recipe, scaled=False) for recipe in recipes]
+        sums += [self._expand(recipe, scaled=True) for recipe in [*recipes, []]]
+        places = {m: at for at, m in enumerate({m: 0 for each in sums for m in each})}
+        weights = np.zeros((len(places), len(sums)))
+        for column, each in enumerate(sums):
+            for monomial, weight in each.items():
+                weights[places[monomial], column] = weight
+        plain, centered = weights[:, : len(recipes)], weights[:, len(recipes) :]
+        if np.array_equal(plain, np.eye(len(recipes))):  # each is a monomial of its own
+            return centered
+        return np.linalg.pinv(plain).round(9) @ centered
+
+    def _expand(self, recipe: list[Power], *, scaled: bool) -> dict[Monomial, float]:
         """A product of powers as a sum, in which a first level is 1 less the other levels."""
-        sums: defaultdict[Monomial, float] = defaultdict(float)
-        for choice in product(*(self._parts(power, scaled) for power in recipe)):
-            monomial = frozenset((variable, power) for variable, power, _ in choice if power)
-            sums[monomial] += math.prod(weight for *_, weight in choice)
+        sums: dict[Monomial, float] = {frozenset(): 1}
+        for each in recipe:
+            sums = {
+                (monomial | {(variable, power)} if power else monomial): weight * more
+                for monomial, weight in sums.items()
+                for variable, power, more in self._parts(each, scaled)
+            }
         return sums
 
     def _parts(self, of: Power, scaled: bool) -> list[tuple[Variable, int, float]]:
@@ -121,12 +127,8 @@ class Coefficients:
         first, *rest = self._levels.get(variable, [variable])
         steps = (p.variable in self._labels or p.variable.has_two_values() for p in recipe)
         kind = "level" if all(steps) else "slope"
-        if (
-            others
-            or power > 1
-            or uses[first] != max(len(rest), 1)
-            or variable in self._parts_of_many
-        ):
+        is_shared = uses[first] != max(len(rest), 1) or variable in self._parts_of_many
+        if others or power > 1 or is_shared:
             return Parameter(name, kind)
         contrast = "where {} is {} than where it is {}".format
         if rest:

@@ -6,9 +6,10 @@ import reprlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evteach import words
 from evteach.data.table import Table
@@ -82,6 +83,11 @@ class JointDesign:
     matrix: Matrix
     models: list[ModelColumns]
     shared: int
+
+    @property
+    def y(self) -> NDArray[Any]:
+        """The response in each complete row."""
+        return self.response.variable.at(slice(None))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -161,13 +167,13 @@ def _orthonormalize(
         basis = shared.extend([place for place in names if place not in common])
         if basis.rank >= variables.n and not model.failures:
             raise variables.too_few(label, len(own) + 1)
-        new = ModelColumns(
-            label, model, names, offsets[kind[1]], y, matrix.place[frozenset([y])], basis
-        )
-        alike = (
-            at for at, old in enumerate(found) if (kinds[at], old.basis.rank) == (kind, basis.rank)
-        )
-        found.append(replace(new, twin=next((at for at in alike if new.within(found[at])), None)))
+        place = matrix.place[frozenset([y])]
+        new = ModelColumns(label, model, names, offsets[kind[1]], y, place, basis)
+        for at, old in enumerate(found):
+            if (kinds[at], old.basis.rank) == (kind, basis.rank) and new.within(old):
+                new = replace(new, twin=at)
+                break
+        found.append(new)
     return JointDesign(variables, response, matrix, found, shared.rank)
 
 

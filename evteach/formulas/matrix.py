@@ -1,7 +1,6 @@
 """The columns of models' matrices, as recipes that can be worked out for any rows."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
@@ -56,17 +55,16 @@ def recipes(model: Regression, found: Variables) -> tuple[dict[Recipe, str], boo
     coded = []
     for term in terms:
         parts = []
-        for factor, power in Counter(term).items():
-            variables = found.of[factor]
+        for factor in dict.fromkeys(term):
+            variables, power = found.of[factor], term.count(factor)
             if power > 1 and (factor in found.categories or len(variables) > 1):
                 raise InputError(
                     f"Only a single numeric column has powers; got {raised(factor, power)}."
                 )
             if factor in found.categories:
                 # The levels add up to the term without this factor, so one must give way.
-                variables = (
-                    variables[1:] or variables if _lower(term, factor) in spanned else variables
-                )
+                if len(variables) > 1 and _lower(term, factor) in spanned:
+                    variables = variables[1:]
                 spanned.add(_lower(term, factor))
             parts.append([(factor, variable, power) for variable in variables])
         spanned.add(powers(term))
@@ -78,9 +76,8 @@ def recipes(model: Regression, found: Variables) -> tuple[dict[Recipe, str], boo
     columns = {}
     for choice in (choice for parts in coded for choice in product(*parts)):
         recipe = frozenset(Power(v, 0 if f in fixed else v.center, power) for f, v, power in choice)
-        columns[recipe] = (
-            ":".join(raised(v.name, power) for _, v, power in choice) or "the intercept"
-        )
+        name = ":".join(raised(v.name, power) for _, v, power in choice)
+        columns[recipe] = name or "the intercept"
     return columns, powers(()) in spanned
 
 
@@ -119,8 +116,6 @@ class Matrix:
         for place, recipe in enumerate(self.recipes):
             for p in recipe:
                 if p.power == 1 and p.variable.values.dtype.kind == "f":
-                    offset = math.sqrt(n) * abs(p.center) / p.scale
-                    errors[place] += float(np.finfo(p.variable.values.dtype).eps) * (
-                        lengths[place] + offset
-                    )
+                    size = lengths[place] + math.sqrt(n) * abs(p.center) / p.scale
+                    errors[place] += float(np.finfo(p.variable.values.dtype).eps) * size
         return errors

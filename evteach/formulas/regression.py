@@ -2,7 +2,6 @@
 
 import re
 import reprlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from functools import partial
@@ -10,6 +9,8 @@ from typing import Any, cast
 
 from evteach import checks
 from evteach.errors import InputError
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Regression:
         """The model as it could be typed. Unless `strict`, a name may lack its backticks."""
         name = partial(printed, strict=strict)
         terms = [
-            ":".join(raised(name(factor), power) for factor, power in Counter(term).items())
+            ":".join(raised(name(factor), term.count(factor)) for factor in dict.fromkeys(term))
             for term in self.terms
         ]
         right = terms if self.intercept else ["0", *terms]
@@ -177,22 +178,18 @@ def unlagged(name: Name) -> str:
     return name.column if isinstance(name, Lag) else name
 
 
-def powers(term: Iterable[Factor]) -> frozenset[tuple[Factor, int]]:
+def powers(term: Term) -> frozenset[tuple[Factor, int]]:
     """A term's factors with their powers, in no order: a:b and b:a are one term."""
-    return frozenset(Counter(term).items())
+    return frozenset((factor, term.count(factor)) for factor in term)
 
 
 def printed(factor: Factor, *, strict: bool = False) -> str:
     """A factor, in backticks if it could be misread, or if `strict` unless it is one word."""
     plain = r"[^\W\d][\w.]*" if strict else r"(?![\d.]+$)(?:[^-+*/:^~|]|(?<=\w)-(?=\w))+"
-    return (
-        f"`{factor}`"
-        if isinstance(factor, str) and not re.fullmatch(plain, factor)
-        else str(factor)
-    )
+    is_awkward = isinstance(factor, str) and not re.fullmatch(plain, factor)
+    return f"`{factor}`" if is_awkward else str(factor)
 
 
 def raised(name: object, power: int) -> str:
     """A power as it is printed: x, x², x¹²."""
-    exponent = str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{name}{exponent if power > 1 else ''}"
+    return f"{name}{str(power).translate(_RAISED) if power > 1 else ''}"

@@ -69,9 +69,8 @@ class Selection:
 
         series = pd.Series(self._given[unlagged(name)])
         if self.kept is not None:
-            series = series.iloc[
-                self._earlier[name][self.kept] if isinstance(name, Lag) else self.kept
-            ]
+            rows = self._earlier[name][self.kept] if isinstance(name, Lag) else self.kept
+            series = series.iloc[rows]
         return series.reset_index(drop=True)
 
     def too_few(self, what: str, needed: int) -> InputError:
@@ -153,7 +152,7 @@ def _as_categories(table: Table, name: str) -> Column:
         return read_column(name, table.labels(name), None, strict=False)
     given = table.columns[table.find(name) or table.usable(name)]
     values = read_column(name, given, None, strict=False).values  # it refuses what is no column
-    if isinstance(given, np.ndarray) and values.dtype.kind == given.dtype.kind == "i":
+    if values.dtype.kind == getattr(getattr(given, "dtype", None), "kind", "") == "i":
         levels, codes = np.unique(values, return_inverse=True)  # with no need to load pandas
         return Column(codes, None, [*map(str, levels.tolist())])
     import pandas as pd

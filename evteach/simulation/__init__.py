@@ -7,12 +7,7 @@ from evteach.simulation.categories import (
     six_categories,
     three_categories,
 )
-from evteach.simulation.contrasts import (
-    CONTRASTS,
-    PAPER_CONTRASTS,
-    STUDY_CONTRASTS,
-    Contrast,
-)
+from evteach.simulation.contrasts import CONTRASTS, PAPER_CONTRASTS, STUDY_CONTRASTS, Contrast
 from evteach.simulation.convergence import Convergence, convergence
 from evteach.simulation.counts import CountStudies, count_studies
 from evteach.simulation.groups import GroupedStudies, grouped_studies

@@ -11,11 +11,7 @@ from evteach import checks, words
 from evteach.errors import InputError
 from evteach.numerics.arrays import Array
 from evteach.result import Result
-from evteach.simulation.contrasts import (
-    Contrast,
-    checked_contrast,
-    fewest_rows,
-)
+from evteach.simulation.contrasts import Contrast, checked_contrast, fewest_rows
 from evteach.simulation.process import MOST_ROWS, Process
 from evteach.simulation.sampling import SamplingDistribution, sampling_distribution
 from evteach.steps import Steps, stepwise

@@ -83,11 +83,8 @@ def _fit(rising: Array, sizes: Array, totals: Array) -> tuple[Array, Array, Arra
     fine = np.take_along_axis(grid, peak[:, None] + _NEAR, axis=1) @ _BETWEEN.T
     poisson, scattered = -totals.sum(axis=1), fine.max(axis=1)
     scatter = _SCATTERS[peak] * (_SCATTERS[1] / _SCATTERS[0]) ** (fine.argmax(axis=1) / 100 - 1)
-    return (
-        shared + poisson,
-        shared + np.maximum(poisson, scattered),
-        scatter * (scattered > poisson),
-    )
+    best = np.maximum(poisson, scattered)
+    return shared + poisson, shared + best, scatter * (scattered > poisson)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -148,10 +145,8 @@ def count_studies(
     mean = checks.number("mean", mean, at_least=1, at_most=100)
     ratio = checks.number("ratio", ratio, at_least=0.1, at_most=10)
     dispersion = checks.number("dispersion", dispersion, at_least=1, at_most=50)
-    count, generator = (
-        checks.count("n_datasets", n_datasets, at_most=100_000),
-        checks.generator(rng),
-    )
+    count = checks.count("n_datasets", n_datasets, at_most=100_000)
+    generator = checks.generator(rng)
 
     scatter, larger = (dispersion - 1) / mean, mean * max(ratio, 1)
     most = round(larger + 8 * larger**0.5 + 25 * (1 + larger * scatter))  # beyond any count

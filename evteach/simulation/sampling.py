@@ -17,12 +17,7 @@ from evteach.numerics.arrays import Array, blocks
 from evteach.result import Result
 from evteach.simulation.averages import average, root_mean_square
 from evteach.simulation.categories import THREE_CATEGORIES, three_categories
-from evteach.simulation.contrasts import (
-    Contrast,
-    checked_contrast,
-    fewest_rows,
-    shared_models,
-)
+from evteach.simulation.contrasts import Contrast, checked_contrast, fewest_rows, shared_models
 from evteach.simulation.grams import batch_size, draw_grams
 from evteach.simulation.process import MOST_ROWS, Process, checked_process
 from evteach.steps import Steps, stepwise
@@ -148,10 +143,8 @@ def sampling_distribution(
     values = np.empty(checks.count("n_datasets", n_datasets, at_least=2, at_most=_MOST_DATASETS))
     for batch, evidence in simulate(process, [contrast], n, len(values), checks.generator(rng)):
         values[batch] = evidence[0]
-        yield (
-            batch.stop / len(values),
-            SamplingDistribution(process, contrast, n, values[: batch.stop]),
-        )
+        so_far = SamplingDistribution(process, contrast, n, values[: batch.stop])
+        yield batch.stop / len(values), so_far
 
 
 def simulate(

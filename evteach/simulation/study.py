@@ -212,6 +212,5 @@ def _named(contrast: Any) -> tuple[str, Contrast]:
             f"{', '.join(map(repr, STUDY_CONTRASTS))}; got {reprlib.repr(contrast)}."
         )
     models = checked_contrast(*contrast)
-    return next(
-        (name for name in STUDY_CONTRASTS if STUDY_CONTRASTS[name] == models), str(models)
-    ), models
+    names = {pair: name for name, pair in STUDY_CONTRASTS.items()}
+    return names.get(models, str(models)), models

@@ -83,38 +83,34 @@ def family_for(design: JointDesign, families: Sequence[str]) -> Regressions:
 
 def _fitter(design: JointDesign, model: ModelColumns, family: str) -> Fitter:
     if family == "normal":
-        _check_groups(design, model, design.response.variable.at(slice(0, design.variables.n)))
+        _check_groups(design, model, design.y)
         return NormalGroups(design, model)
     from evteach.evidence.families import glm, glm_groups, negative_binomial, outcomes
 
     y, trials = _binomial(design) if family == "binomial" else _counts(design, family)
-    found = (outcomes.BinomialOutcomes if family == "binomial" else outcomes.PoissonOutcomes)(
-        y, trials
-    )
+    kind = outcomes.BinomialOutcomes if family == "binomial" else outcomes.PoissonOutcomes
+    fitter = glm_groups.GeneralizedGroups if model.model.groups else glm.Generalized
     if family == "negative_binomial":
         if model.model.groups:
             raise InputError(
                 "A random intercept is for normal, binomial and Poisson models, not for negative"
                 f" binomial ones. Use {choice('family', 'poisson')}, or leave out the groups."
             )
-        return negative_binomial.Overdispersed(design, model, found)
+        fitter = negative_binomial.Overdispersed
     if family == "binomial" and ((y == 0) | (y == trials)).all():
         _check_groups(design, model, y > 0)
-    return (glm_groups.GeneralizedGroups if model.model.groups else glm.Generalized)(
-        design, model, found
-    )
+    return fitter(design, model, kind(y, trials))
 
 
 def _binomial(design: JointDesign) -> tuple[Array, Array]:
-    response, n = design.response, design.variables.n
-    y = response.variable.at(slice(0, n))
+    response, y = design.response, design.y
     if response.failures is None:
         if response.success is None:
             raise InputError(
                 f"A binomial response has two values, but {response.name} has more. For counts out"
                 f" of several trials, use {called('failures', 'cbind(successes, failures)')}."
             )
-        return (y == response.variable.high).astype(float), np.ones(n)
+        return (y == response.variable.high).astype(float), np.ones(len(y))
     if (above := response.failures < 0).any():
         raise InputError(
             f"There are more successes than trials in {design.variables.row(above)}: the failures"
@@ -130,10 +126,8 @@ def _binomial(design: JointDesign) -> tuple[Array, Array]:
 
 
 def _counts(design: JointDesign, family: str) -> tuple[Array, Array]:
-    y = design.response.variable.at(slice(0, design.variables.n))
-    return _whole(design, y, f"{FAMILIES[family]} counts in {design.response.name}"), np.ones(
-        len(y)
-    )
+    what = f"{FAMILIES[family]} counts in {design.response.name}"
+    return _whole(design, design.y, what), np.ones(design.variables.n)
 
 
 def _whole(design: JointDesign, values: Array, what: str) -> Array:

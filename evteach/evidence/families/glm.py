@@ -26,7 +26,6 @@ class Generalized(Fitter):
         self.outcomes, self.groups = outcomes, design.variables.groups
         self.reach = float(np.linalg.norm(self.x, axis=0).max()) + 1
         self._sufficient = np.vstack([self.x * outcomes.y, outcomes.y * self.offset]).T
-        self._single_trials = bool((outcomes.trials == 1).all())
         self._upper = np.triu_indices(p := len(self.x))
         self._square = np.zeros((p, p), dtype=np.intp)
         self._square[self._upper] = self._square.T[self._upper] = np.arange(len(self._upper[0]))
@@ -43,9 +42,8 @@ class Generalized(Fitter):
             *_, variance = self.outcomes.moments(slopes[:, loose].T @ self.x + self.offset)
             uncertain = variance * self.outcomes.trials > _CERTAIN
             endless, unknown = (Factored(self.gram(w)) for w in (weights * uncertain, weights))
-            own = np.where(
-                self.coefficients.moved(endless.null_direction()), np.copysign(np.inf, own), own
-            )
+            moved = self.coefficients.moved(endless.null_direction())
+            own[moved] = np.copysign(np.inf, own[moved])
             own[self.coefficients.moved(unknown.null_direction())] = np.nan
             estimates[:, loose], reduced[loose] = own, unknown.is_singular
         log_likelihood = found.value + counts @ self.outcomes.constant
@@ -85,16 +83,14 @@ class Generalized(Fitter):
         """The maximum for each resample, from parameters that are near them all."""
         counts = self.by_row(counts)
         sums = (counts @ self._sufficient).T
-        weights = counts if self._single_trials else counts * self.outcomes.trials
+        weights = counts * self.outcomes.trials
 
         def local(slopes: Array, which: NDArray[np.intp]) -> Local:
             value = np.einsum("ij,ij->j", slopes, sums[:-1, which]) + sums[-1, which]
             gradient, information = sums[:-1, which], np.zeros((len(slopes), *slopes.shape))
             for some, rows in self.tiles(len(which)):
-                x, drawn = (
-                    self.x[:, rows],
-                    weights[some if len(which) == len(counts) else which[some], rows],
-                )
+                chosen = some if len(which) == len(counts) else which[some]  # a slice is no copy
+                x, drawn = self.x[:, rows], weights[chosen, rows]
                 link = slopes[:, some].T @ x
                 if self.model.offset is not None:
                     link += self.offset[rows]
@@ -102,9 +98,8 @@ class Generalized(Fitter):
                 value[some] -= np.vecdot(drawn, cumulant)
                 expected = drawn * mean
                 gradient[:, some] -= x @ expected.T
-                information[..., some] += self.gram(
-                    expected if variance is mean else drawn * variance, rows
-                )
+                spread = expected if variance is mean else drawn * variance
+                information[..., some] += self.gram(spread, rows)
             return Local(value, gradient, information)
 
         return maximize(local, self._first_step(start, weights, sums[:-1]), self.reach)
@@ -122,11 +117,8 @@ class Generalized(Fitter):
         information, (first, second) = Factored(sums[self._square]), self._upper
         step = information.solve(sufficient - sums[len(first) :])
         step /= np.maximum(1, self.reach * np.linalg.norm(step, axis=0) / 4)
-        bends = (
-            (self.x * (self.outcomes.trials * skew))
-            @ self._products.T
-            * np.where(first == second, 0.5, 1)
-        )
+        bends = (self.x * (self.outcomes.trials * skew)) @ self._products.T
+        bends[:, first == second] /= 2
         correction = information.solve(bends @ (step[first] * step[second]))
         is_small = np.linalg.norm(correction, axis=0) < np.linalg.norm(step, axis=0) / 2
         return start[:, None] + step - correction * is_small

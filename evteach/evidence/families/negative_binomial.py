@@ -38,12 +38,8 @@ class Overdispersed(Generalized):
             value, slope, bend = np.vecdot(tallies[which], _rising(distinct, theta))
             gradient, information = np.zeros_like(place), np.zeros((len(place), *place.shape))
             for some, rows in self.tiles(len(which)):
-                x, drawn, own, size = (
-                    self.x[:, rows],
-                    counts[which[some], rows],
-                    y[rows],
-                    theta[some],
-                )
+                x, own = self.x[:, rows], y[rows]
+                drawn, size = counts[which[some], rows], theta[some]
                 link = place[:-1, some].T @ x + self.offset[rows]
                 odds = np.exp(np.minimum(link, _MOST)) / size
                 log, share = np.log1p(odds) + np.maximum(link - _MOST, 0), odds / (1 + odds)
@@ -55,11 +51,8 @@ class Overdispersed(Generalized):
                 gradient[:-1, some] += x @ (drawn * (own - expected)).T
                 information[:-1, :-1, some] += self.gram(drawn * variance, rows)
                 information[:-1, -1, some] += x @ (drawn * (variance - size * share)).T
-            gradient[-1], information[-1, -1], information[-1, :-1] = (
-                slope,
-                -bend,
-                information[:-1, -1],
-            )
+            gradient[-1], information[-1, -1] = slope, -bend
+            information[-1, :-1] = information[:-1, -1]
             return Local(value, gradient, information)
 
         start = np.append(start[:-1], max(start[-1], np.log(_LEAST / y.mean())))

@@ -45,8 +45,6 @@ class NormalGroups(Fitter):
         columns = np.vstack([self.x, residuals / self.unit])
         self.sizes, self.pace = np.bincount(groups).astype(float), 2**16 * len(groups) // self.units
         self.means = np.array([np.bincount(groups, column) for column in columns]) / self.sizes
-        self._distinct, self._kind = np.unique(self.sizes, return_inverse=True)
-        self._of_kind = 1.0 * (self._distinct[:, None] == self.sizes)
         about = columns - self.means[:, groups]
         self.within = np.array([np.bincount(groups, a * b) for a in about for b in about])
         self.between = (self.means[:, None] * self.means).reshape(self.within.shape)
@@ -85,9 +83,8 @@ class NormalGroups(Fitter):
         t, scatter = self._on_grid
         between, weight, within, free = scatter @ counts
         with np.errstate(all="ignore"):
-            spread = (1 + t * self.sizes.mean()) * np.nan_to_num(
-                between / weight * free / within, nan=1
-            )
+            change = np.nan_to_num(between / weight * free / within, nan=1)
+            spread = (1 + t * self.sizes.mean()) * change
         return np.arccosh(np.sqrt(spread.clip(1, 1e10))).clip(_LEAST)
 
     @cached_property
@@ -97,16 +94,13 @@ class NormalGroups(Fitter):
         found = self._given(grid, everyone, self.within @ everyone)
         best = found.log_likelihood.argmax()
         line, weights = np.append(-found.slopes[:, best], 1), found.weights[:, best]
-        within = np.outer(line, line).ravel() @ self.within
-        return grid[best], np.array(
-            [(weights * (line @ self.means)) ** 2, weights, within, self.sizes - 1]
-        )
+        between, within = (weights * (line @ self.means)) ** 2, np.kron(line, line) @ self.within
+        return grid[best], np.array([between, weights, within, self.sizes - 1])
 
     def _given(self, t: Array, counts: Array, within: Array) -> Given:
-        """What depends on a group's size alone is worked out once for each size."""
-        sizes, of_size = self._distinct[:, None], self._of_kind @ counts
-        spread, n = 1 + sizes * t, self._distinct @ of_size
-        weights = (sizes / spread)[self._kind]
+        spread, n = np.outer(self.sizes, t), self.sizes @ counts
+        spread += 1
+        weights = self.sizes[:, None] / spread
         gram = self.between @ (counts * weights)
         gram += within
         gram = gram.reshape(len(self.means), -1, len(t))
@@ -116,7 +110,7 @@ class NormalGroups(Fitter):
         rss = np.where(rss > _PERFECT * gram[-1, -1], rss, 0)
         with np.errstate(divide="ignore"):
             deviance = n * (np.log(2 * np.pi * rss / n) + 1)
-        deviance += np.einsum("ij,ij->j", of_size, np.log(spread))
+        deviance += np.einsum("ij,ij->j", counts, np.log(spread, out=spread))
         return Given(-deviance / 2, slopes, rss, weights, factored)
 
     def _search(self, counts: Array, within: Array) -> tuple[Array, ...]:
@@ -138,11 +132,9 @@ class NormalGroups(Fitter):
             shift = self.means[:-1] @ counted
             second = np.einsum("ij,ij->j", counted, pulls)
             second -= np.einsum("ij,ij->j", shift, found.gram.solve(shift))
-            half = self.sizes @ drawn / 2
+            half, squares = self.sizes @ drawn / 2, np.einsum("ij,ij->j", drawn_w, w)
             slope = -half * first - drawn_w.sum(axis=0) / 2
-            bend = (
-                half * (first**2 - 2 * second / found.rss) + np.einsum("ij,ij->j", drawn_w, w) / 2
-            )
+            bend = half * (first**2 - 2 * second / found.rss) + squares / 2
             rate = np.sinh(2 * s) / usual
             bend = bend * rate**2 + slope * 2 * np.cosh(2 * s) / usual
             return Local(found.log_likelihood, (slope * rate)[None], -bend[None, None])

@@ -64,16 +64,18 @@ class NormalRegression(NormalModels):
         weights = model.with_residual.weights[-1] * self.n**0.5
         for rows in blocks(self.n, ROWS_AT_ONCE):
             residuals[rows] = weights @ self.design.matrix.at(rows)
-        response = self.design.response.variable.at(slice(0, self.n)).astype(float)
-        return RowFits(response, residuals * np.exp(model.log_unit(self.n)), residuals)
+        unit = np.exp(model.log_unit(self.n))
+        return RowFits(self.design.y.astype(float), residuals * unit, residuals)
 
     def within(self, smaller: int, larger: int) -> bool:
         return self.design.models[smaller].within(self.design.models[larger])
 
 
 class _Solution(NamedTuple):
-    """A model's `slopes` on the data. The residuals that it is fitted to have this `unit`, and on
-    the data it has the slopes `start` on them and leaves the share `left`."""
+    """A model's `slopes` on the data, and its fit to the residuals that stand in for the response.
+
+    Those have this `unit`. On the data it has the slopes `start` on them, with a share `left`.
+    """
 
     coefficients: Coefficients
     response: Power

@@ -6,6 +6,7 @@ counts are ever held for all units at once.
 
 import math
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -70,9 +71,8 @@ class Summed(Family):
 
     def _side_by_side(self, lists: NDArray[np.integer], places: slice) -> Array:
         """The terms of the units at some places in each of several `lists` (places, lists)."""
-        return self.terms(lists[places].ravel().astype(np.intp)).reshape(
-            places.stop - places.start, -1
-        )
+        units = lists[places].astype(np.intp, copy=False)
+        return self.terms(units.ravel()).reshape(len(units), -1)
 
 
 def _add(sums: Array, terms: Callable[[slice], Array], resampler: Resampler) -> Iterator[float]:
@@ -86,23 +86,22 @@ def _add(sums: Array, terms: Callable[[slice], Array], resampler: Resampler) -> 
         return
 
     def add_span(part: tuple[slice, Resampler]) -> tuple[int, Array]:
-        (span, own), partial_sums = part, np.zeros_like(sums)
-        for _ in _add_resamples(
-            partial_sums, lambda at: terms(slice(span.start + at.start, span.start + at.stop)), own
-        ):
-            pass
-        return span.stop, partial_sums
+        (span, own), its_sums = part, np.zeros_like(sums)
+
+        def its_terms(at: slice) -> Array:
+            return terms(slice(span.start + at.start, span.start + at.stop))
+
+        deque(_add_resamples(its_sums, its_terms, own), maxlen=0)
+        return span.stop, its_sums
 
     most = 3 * STEP // (sums.shape[1] * (len(sums) + DRAW))
-    for stop, partial_sums in on_threads(add_span, resampler.parts(sums.shape[1], most)):
-        sums += partial_sums
+    for stop, its_sums in on_threads(add_span, resampler.parts(sums.shape[1], most)):
+        sums += its_sums
         yield 0.999 * stop / resampler.n
 
 
 def _add_resamples(
-    sums: Array,
-    terms: Callable[[slice], Array],
-    resampler: Resampler,
+    sums: Array, terms: Callable[[slice], Array], resampler: Resampler
 ) -> Iterator[float]:
     width, size = sums.shape
     work = 0
