@@ -70,9 +70,8 @@ def evidence_from_sic(sic: Array, contrasts: Contrasts) -> Array:
 
     NaN marks a data set that both models fit perfectly, where evidence is undefined.
     """
-    reference, alternative = np.transpose(contrasts)
     with np.errstate(invalid="ignore"):
-        return sic[alternative] - sic[reference]
+        return np.array([sic[alternative] - sic[reference] for reference, alternative in contrasts])
 
 
 @stepwise

@@ -69,9 +69,8 @@ def _least_squares(family: NormalRegression) -> Array:
     leverage[alone] = 0
     rss = n - residuals**2 / np.maximum(1 - leverage, _DELICATE)
     delicate = np.minimum(1 - leverage, rss / n).min(axis=0) < _DELICATE
-    log_units = np.array([[model.log_unit(n)] for model in design.models])
-    sic = schwarz(rss.clip(0), family.k, n - 1) + 2 * (n - 1) * log_units
-    sic -= alone * math.log(n - 1)
+    log_units = np.array([model.log_unit(n) for model in design.models])
+    sic = schwarz(rss.clip(0), family.k, n - 1, log_units) - alone * math.log(n - 1)
     if delicate.any():
         sic[:, delicate] = _refit_without(design, delicate)
     return sic
@@ -100,6 +99,6 @@ def _refit_without(design: JointDesign, chosen: NDArray[np.bool_]) -> Array:
         for place, model in enumerate(design.models):
             basis = empty.extend([*model.names])
             rss = basis.extend([model.response_place]).last_length ** 2
-            (value,) = schwarz(np.array([rss]), [basis.rank + 1], n)
-            sic[place, row] = value + 2 * n * math.log(model.response.scale)
+            log_unit = math.log(model.response.scale)
+            (sic[place, row],) = schwarz(np.array([rss]), [basis.rank + 1], n, log_unit)
     return sic

@@ -19,14 +19,13 @@ def quantiles(values: Array, levels: Array | list[float]) -> Array:
     levels = np.asarray(levels)
     ordered = np.sort(values) if values.shape[-1] else np.full((*values.shape[:-1], 1), np.nan)
     place = levels * np.maximum(_defined(values) - 1, 0)[..., None]
-    place = np.round(place, 9)  # so that rounding cannot reach over to an infinite neighbor
-    below, above = (
-        np.take_along_axis(ordered, end(place).astype(int), -1) for end in (np.floor, np.ceil)
-    )
+    place = place.round(9)  # so that rounding cannot reach over to an infinite neighbor
+    below = np.take_along_axis(ordered, np.floor(place).astype(int), -1)
+    above = np.take_along_axis(ordered, np.ceil(place).astype(int), -1)
     with np.errstate(invalid="ignore"):
         between = below + place % 1 * (above - below)
     between = np.where(np.isinf(above), above, np.where(np.isinf(below), below, between))
-    unknown = np.isnan(between) | (np.isneginf(below) & np.isposinf(above))
+    unknown = np.isnan(between) | ((below == -np.inf) & (above == np.inf))
     return np.where(unknown, np.where(levels < 0.5, -np.inf, np.inf), between)
 
 
@@ -151,7 +150,7 @@ def calibrated_levels(inner: Inner, confidence_level: float) -> Array:
     """
     at_or_below, _, _, undefined = inner.tallies
     shares = _share(at_or_below, inner.size - undefined)
-    return np.clip(quantiles(shares, tails(confidence_level)), 0, 1)
+    return percentile_interval(shares, confidence_level).clip(0, 1)
 
 
 def at_edge(levels: Array, n_resamples: int, n_inner: int) -> Flags:
@@ -194,7 +193,7 @@ def expected_evidence(observed: Array, replicates: Array) -> dict[str, Array]:
 
 
 def _defined(values: Array) -> Array:
-    return np.count_nonzero(~np.isnan(values), axis=-1)
+    return (~np.isnan(values)).sum(axis=-1)
 
 
 def _share(part: Array, whole: Array) -> Array:

@@ -187,14 +187,10 @@ def _is_replicated_trend(fitted: Fitted, fits: RowFits) -> bool:
 
     A lag would then be no rival: with an intercept, it is another way to write that trend.
     """
-    first, *others = ({*each.model.columns} for each in fitted.stated)
-    differing, rows = (
-        first.union(*others) - first.intersection(*others),
-        fitted.family.design.variables,
-    )
-    return len(differing) == 1 and shares_trend(
-        rows, fitted.table.usable(min(differing)), fits.response
-    )
+    uses = [{*each.model.columns} for each in fitted.stated]
+    differing = [fitted.table.find(n) or n for n in set.union(*uses) - set.intersection(*uses)]
+    rows = fitted.family.design.variables
+    return len(differing) == 1 and shares_trend(rows, differing[0], fits.response)
 
 
 def _scatter(fitted: Fitted, fits: RowFits) -> Iterator[Change]:

@@ -41,14 +41,14 @@ def read_column(name: str, given: Any, labels: Sequence[Any] | None, *, strict: 
         values = np.empty(())
     if values.ndim != 1:
         raise InputError(f"{name!r} must be one column of values; got {reprlib.repr(given)}.")
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub":
-        if np.ma.isMaskedArray(values):
-            values = np.ma.filled(values.astype(float), np.nan)
-        values = np.asarray(values)
-        if values.dtype.kind == "b":
-            return Column(values.view(np.int8), None)
-        return Column(values, _if_any(np.isnan(values)) if values.dtype.kind == "f" else None)
-    return _read_with_pandas(name, given, labels, strict)
+    if not (isinstance(dtype := values.dtype, np.dtype) and dtype.kind in "fiub"):
+        return _read_with_pandas(name, given, labels, strict)
+    if np.ma.isMaskedArray(values):
+        values = np.ma.filled(values.astype(float), np.nan)
+    values = np.asarray(getattr(values, "values", values))  # a Series is slow to convert
+    if values.dtype.kind == "b":
+        return Column(values.view(np.int8), None)
+    return Column(values, _if_any(np.isnan(values)) if values.dtype.kind == "f" else None)
 
 
 def row_name(labels: Sequence[Any] | None, place: int) -> str:

@@ -4,6 +4,7 @@ A *model* is a tuple of increasing column numbers whose last is the response. It
 number of parameters k, since the response stands in for the variance.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -99,11 +100,14 @@ def eliminate(
     return rss, reduced
 
 
-def schwarz(rss: Array, k: Sequence[float], n: int) -> Array:
-    """SIC = -2 log L + k ln n of the models along the first axis; -inf for a perfect fit."""
+def schwarz(rss: Array, k: Sequence[float], n: int, log_units: Array | float = 0) -> Array:
+    """SIC = -2 log L + k ln n of the models along the first axis; -inf for a perfect fit.
+
+    `log_units` holds, for each model, the log of what its response was divided by.
+    """
+    rest = n * (math.log(2 * math.pi / n) + 1 + 2 * log_units) + np.multiply(k, math.log(n))
     with np.errstate(divide="ignore"):
-        deviance = n * (np.log(rss * (2 * np.pi / n)) + 1)
-    return (deviance.T + np.multiply(k, np.log(n))).T
+        return (n * np.log(rss).T + rest).T
 
 
 def sic_from_grams(grams: Array, models: Sequence[Columns], n: int) -> Array:

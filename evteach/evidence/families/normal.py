@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _CACHE = 2**16  # sums in a batch that still stay in the processor's cache
 class NormalModels(Summed):
     """Models over columns of about unit size, which ``columns(rows)`` makes as (columns, rows).
 
-    `log_units` holds, for each model, the log of what its response was divided by.
+    `log_units` are as in `schwarz`.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class NormalModels(Summed):
         self.k = [len(model) for model in models]
         lengths = [stop - column for column, stop in enumerate(reach(models))]
         # Where each row of the Gram matrix lies among the terms.
-        self._spans = [slice(*ends) for ends in pairwise(np.cumsum([0, *lengths]).tolist())]
+        self._spans = [slice(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
         self.width = self._spans[-1].stop
         self._is_small = n * self.width <= ROOM  # so that the terms of all rows can be kept
 
@@ -71,8 +71,7 @@ class NormalModels(Summed):
     ) -> tuple[Scores, Array]:
         """The scores, and each model's residual sum of squares."""
         rss, reduced = eliminate([sums[span] for span in self._spans], self.models, self.n, keep)
-        sic = (schwarz(rss, self.k, self.n).T + 2 * self.n * self.log_units).T
-        return Scores(sic, reduced), rss
+        return Scores(schwarz(rss, self.k, self.n, self.log_units), reduced), rss
 
     @cached_property
     def fit_to_data(self) -> Scores:

@@ -33,7 +33,7 @@ class NormalRegression(NormalModels):
     @cached_property
     def fit_to_data(self) -> Scores:
         rss = self.n * np.array([fit.left for fit in self._fits])
-        sic = (schwarz(rss, self.k, self.n) + 2 * self.n * self.log_units)[:, None]
+        sic = schwarz(rss, self.k, self.n, self.log_units)[:, None]
         estimates = np.vstack([fit.estimates(0.0) for fit in self._fits])
         return Scores(sic, np.zeros(sic.shape, bool), estimates, sic)
 
