@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Columns: TypeAlias = "Mapping[str, Any] | pd.DataFrame"
+Column = NDArray[Any]
 Frequency = str | Literal[False] | None
 """The column of counts; False if each row is one individual; None to refuse a plain table."""
 
@@ -24,7 +25,8 @@ MAX_INDIVIDUALS = 5_000_000
 
 _COUNT = re.compile(
     r"(?:\w+[ _.])?(?:freq(?:uency|uencies|s)?|counts?|tally)|(?:n|no\.?|num(?:ber)?)(?:[ _]of .*)?"
-    r"|total|cases|people|persons|individuals|respondents|responses|students",
+    r"|count(?: of .*|\(.*\))|total|observed|anzahl|häufigkeit|effectifs?|frecuencia"
+    r"|cases|people|persons|individuals|respondents|responses|students",
     re.IGNORECASE,
 )
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 30  # of a table that is plainly one of frequencies
@@ -91,81 +93,99 @@ def plain_counts(columns: Columns, outcome: str, used: Collection[str]) -> str |
         counts = np.asarray(columns[name])
         if counts.dtype.kind == "f":  # an empty combination may be left blank
             counts = np.where(np.isnan(counts), 0, counts)
-        if not could_be_counts(counts):
-            continue
-        named = bool(_COUNT.fullmatch(name))
-        if (
-            len(counts) != size
-            or counts.sum(dtype=float) <= size
-            or _is_share(columns[outcome], counts)
-        ):
-            continue
-        others = (columns[own] for own in names if own not in (name, outcome))
-        keys: Iterable[Any] = (
-            key
-            for key in others
-            if not _is_share(key, counts) and not (named and _numbers_rows(key))
-        )
-        if name.casefold() == "freq":  # R's name, which stays when dropping a column repeats rows
-            keys = [*keys]
-            if all(map(_is_labels, [columns[outcome], *keys])):
+        if could_be_counts(counts) and len(counts) == size < counts.sum(dtype=float):
+            others = (np.asarray(columns[own]) for own in names if own not in (name, outcome))
+            if _is_tally(name, counts, np.asarray(columns[outcome]), others):
                 return name
-        if (named or not _numbers_rows(counts)) and _lists_combinations(
-            columns[outcome], keys, counts, named=named
-        ):
-            return name
     return None
 
 
-def _number(cell: object) -> float:
-    return float(cell) if isinstance(cell, int | float | np.number) else math.nan
-
-
-def _numbers_rows(column: Any) -> bool:
-    return could_be_counts(column) and bool((np.diff(np.asarray(column)) == 1).all())
-
-
-def _is_ordered(column: Any) -> bool:
-    steps = np.diff(np.asarray(column).astype(float))
-    return not ((steps > 0).any() and (steps < 0).any())
-
-
-def _is_labels(column: Any) -> bool:
-    return np.asarray(column).dtype.kind not in "iufmM"
-
-
-def _is_share(column: Any, counts: NDArray[Any]) -> bool:
-    """Whether a column only restates the counts, as percentages or running totals do."""
-    values = np.asarray(column)
-    if values.shape != counts.shape or values.dtype.kind not in "iuf":
+def _is_tally(name: str, counts: Column, outcome: Column, others: Iterable[Column]) -> bool:
+    """Whether these count the combinations of the other columns, but for shares and row numbers."""
+    named = bool(_COUNT.fullmatch(name))
+    if _is_share(outcome, counts) or (not named and _numbers_rows(counts)):
         return False
-    return any(
-        np.allclose(values, own * whole / counts.sum(), rtol=0, atol=slack)
+    # Under R's name for counts, columns may have been derived from others, or dropped.
+    from_r, keys, cells = name.casefold() == "freq", [], 1
+    for key in chain([outcome], others):
+        if key.shape != counts.shape:
+            return False
+        if key is outcome or not (_is_share(key, counts) or (named and _numbers_rows(key))):
+            keys.append(key)
+            cells *= int(_ranks(key).max()) + 1
+            from_r = from_r and (_is_labels(key) or could_be_counts(key))
+            if cells > _SPARSEST * len(counts) and not from_r:
+                return False
+    only_labels = from_r and all(map(_is_labels, keys))
+    return only_labels or _lists_combinations(keys, cells, counts, named=named)
+
+
+def _lists_combinations(keys: list[Column], cells: int, counts: Column, *, named: bool) -> bool:
+    """Whether no two rows agree in all `keys`, the outcome first, by design and not by chance.
+
+    Unless the counts are `named` as such, it takes labels alone or every one of the `cells`, and
+    the outcome must be needed to tell the rows apart.
+    """
+    size, labels, codes = len(counts), all(map(_is_labels, keys)), [*map(_ranks, keys)]
+    if not _all_differ(codes):
+        return False
+    if len(keys) == 1:
+        return labels or (named and (could_be_counts(keys[0]) or _in_order(codes, counts)))
+    if any(_all_differ([each]) for each in codes):  # it names the individuals
+        return False
+    if not (named or ((labels or cells == size) and not _all_differ(codes[1:]))):
+        return False
+    # A few individuals often differ by chance, but are then seldom in order. A tally in no order
+    # lacks few combinations, unless they are so rare that it has some only once.
+    rare = np.sum(counts == 1) if counts.all() else 0
+    tallied = named and cells <= 1.6 * size + 10 * rare
+    repeats_by_chance = math.comb(size, 2) / cells
+    as_typed = [*map(_as_typed, keys)]
+    return tallied or repeats_by_chance >= 3 or any(_in_order(c, counts) for c in (codes, as_typed))
+
+
+def _ranks(key: Column) -> Column:
+    return np.unique(key.astype(str) if _is_labels(key) else key, return_inverse=True)[1]
+
+
+def _as_typed(key: Column) -> Column:
+    """Ranks that put labels in the order of their first rows."""
+    ranks = _ranks(key)
+    return np.unique(ranks, return_index=True)[1][ranks] if _is_labels(key) else ranks
+
+
+def _all_differ(codes: list[Column]) -> bool:
+    return len({*zip(*codes, strict=True)}) == len(codes[0])
+
+
+def _in_order(codes: list[Column], counts: Column) -> bool:
+    """Whether the rows are sorted by one column, within that by another, and last by the counts."""
+    steps, tied = [*np.diff(codes)], np.ones(len(counts) - 1, bool)
+    while sorting := [at for at, step in enumerate(steps) if _is_one_way(step[tied])]:
+        tied &= steps.pop(sorting[0]) == 0
+    return _is_one_way(np.diff(counts.astype(float))[tied])
+
+
+def _is_one_way(steps: Column) -> bool:
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _is_share(column: Column, counts: Column) -> bool:
+    """Whether a column only restates the counts, as percentages or running totals do."""
+    return column.dtype.kind in "iuf" and any(
+        np.allclose(column, own * whole / counts.sum(), rtol=0, atol=slack)
         for own in (counts, counts.cumsum())
         for whole, slack in ((1, 0.006), (100, 0.51), (counts.sum(), 0))
     )
 
 
-def _lists_combinations(outcome: Any, others: Iterable[Any], counts: Any, *, named: bool) -> bool:
-    """Whether no two rows agree in all of these columns, by design and not by chance.
+def _is_labels(column: Column) -> bool:
+    return column.dtype.kind not in "iufmM"
 
-    Unless the counts are `named` as such, it takes labels alone or every combination, and the
-    outcome must be needed to tell the rows apart. Measurements alone must be in some order.
-    """
-    size, cells, texts, labels = len(outcome), 1, [], True
-    for key in chain([outcome], others):
-        if np.shape(key) != (size,):
-            return False
-        texts.append([*map(str, np.asarray(key).tolist())])
-        cells, labels = cells * len({*texts[-1]}), labels and _is_labels(key)
-        if cells > _SPARSEST * size:
-            return False
-    if len({*zip(*texts, strict=True)}) < size:
-        return False
-    if len(texts) == 1:
-        listed = could_be_counts(outcome) or _is_ordered(outcome) or _is_ordered(counts)
-        return labels or (named and listed)
-    if any(len({*text}) == size for text in texts):  # it names the individuals
-        return False
-    crossed = (labels or cells == size) and len({*zip(*texts[1:], strict=True)}) < size
-    return named or crossed
+
+def _numbers_rows(column: Column) -> bool:
+    return could_be_counts(column) and bool((np.diff(column) == 1).all())
+
+
+def _number(cell: object) -> float:
+    return float(cell) if isinstance(cell, int | float | np.number) else math.nan

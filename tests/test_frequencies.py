@@ -49,7 +49,7 @@ def test_a_diagnosis_leaves_out_one_individual_of_each_row(table):
     [
         lambda t: t,
         lambda t: t[t.Freq > 8].rename(columns={"Freq": "n"}),
-        lambda t: t.rename(columns={"Freq": "Anzahl"}),
+        lambda t: t.rename(columns={"Freq": "w"}),
         lambda t: t.assign(percent=(100 * t.Freq / t.Freq.sum()).round(1)),
         lambda t: t.to_dict("list"),
         lambda t: t.assign(rownames=range(1, 25)),
@@ -78,6 +78,30 @@ def test_measurements_with_their_counts_are_listed_by_size_or_by_count():
         (tally.loc[[2, 0, 4, 1]], None),
     ):
         assert plain_counts(order, "mass", ["mass"]) == found
+
+
+def test_a_few_individuals_who_happen_to_differ_are_no_frequency_table():
+    nests = {"y": [2, 5, 1, 2, 4, 3], "site": [*"acbcab"], "count": [5, 7, 9, 3, 8, 10]}
+    pupils = {"y": [*"ynnyyn"], "school": [*"abacbc"], "age": [9, 14, 11, 12, 10, 8]}
+    for rows in nests, pupils:
+        assert plain_counts(rows, "y", ["y"]) is None
+        assert plain_counts(pd.DataFrame(rows).sort_values([*rows]), "y", ["y"]) == [*rows][-1]
+
+
+@pytest.mark.parametrize("name", ["n", "COUNT(*)", "Count of id"])
+def test_a_tally_of_any_size_is_known_in_any_order(name):
+    rng = np.random.default_rng(1)
+    for size, keys in itertools.product([20, 50, 1000], [["y"], ["y", "a"], ["a", "y", "b"]]):
+        people = {"y": rng.choice(["yes", "no"], size), "a": rng.binomial(3, 0.4, size)}
+        people = pd.DataFrame(people | {"b": rng.choice([*"pqr"], size)})
+        tally = people.groupby(keys).size().reset_index(name=name)
+        for order in tally, tally.sort_values(name), tally.sample(frac=1, random_state=1):
+            assert plain_counts(order, "y", ["y"]) == name
+
+
+def test_columns_that_are_derived_from_others_do_not_hide_a_frequency_table(table):
+    derived = table.assign(both=table.dose + table.score, high=table.score > 2)
+    assert plain_counts(derived, "score", ["score"]) == "Freq"
 
 
 def test_huge_numbers_are_no_counts():

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -60,6 +61,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         if name == chosen:
             module = import_module(f"evteach.app.commands.{name}")
             module.add_arguments(command)
+            command._negative_number_matcher = re.compile(r"-\.?\d")  # or -1e-3 is taken for a flag
             command.set_defaults(run=module.run, flags=_flags(command))
     return parser
 

@@ -22,6 +22,7 @@ _SUMMARY = re.compile(rf"(?:{_TOTAL}|mean|average|avg|median):?", re.I)
 # These are also states, countries and people, so they count only below one of the others.
 _LESSER = re.compile(r"(?:n|s[de]|std?\.? ?(?:dev)?|min|max|minimum|maximum|count):?", re.I)
 _REMARK = re.compile(r"[#*†©]\s|```|(?:sources?|notes?)\b|[^\W\d][\w ]*:\s", re.I)
+_RULE = re.compile(r"[:+]?--[-:+]*")
 _SURVEYMONKEY = {"Respondent ID", "Response", "Open-Ended Response"}
 
 
@@ -143,7 +144,9 @@ def _sums_up(rows: list[list[str]]) -> bool:
 
 
 def _describes(rows: list[list[str]], numeric: set[int]) -> bool:
-    """Whether the first row holds units, a question, or words foreign to the columns below it."""
+    """Whether the first row holds a rule, units, a question, or words foreign to those below."""
+    if any(rows[0]) and all(map(_RULE.fullmatch, filter(None, rows[0]))):
+        return True
     units = [bool(UNIT.fullmatch(cell)) for cell in rows[0] if cell]
     qualtrics = any('{"ImportId"' in "".join(row) for row in rows[:2])  # in its last heading
     if qualtrics or (numeric and 2 * sum(units) > len(units) and not any(map(is_value, rows[0]))):

@@ -88,6 +88,10 @@ class Table:
             first = ", ".join(map(quote, [*self.columns][:12])) or "none"
             hint = f"Its columns are: {first}{', ...' if len(self.columns) > 12 else '.'}"
             hint = f"Did you mean {quote(names[near[0]])}?" if near else hint
+            if len(self.names) == 1 and name in re.split(r"[\s,;]+", self.names[0]):
+                hint = (
+                    "It has one only: put a comma or a tab between cells, and quote no whole row."
+                )
             raise InputError(f"{self.name} has no column {quote(name)}. {hint}")
         return found
 

@@ -43,10 +43,10 @@ def test_compare_gives_what_python_gives(capsys):
 
 
 def test_infer_gives_what_python_gives(capsys):
-    options = ["--prior", "600", "1200", "--sigma", "170", "--hypothesis", "880", "--delta", "50"]
+    options = ["--prior", "-6e2", "1200", "--sigma", "170", "--hypothesis", "880", "--delta", "50"]
     main(["infer", "nile", "volume", *options, "--independent", "--json"])
     expected = ev.seven_steps(
-        "nile", "volume", prior=(600, 1200), sigma=170, hypothesis=880, delta=50, independent=True
+        "nile", "volume", prior=(-600, 1200), sigma=170, hypothesis=880, delta=50, independent=True
     )
     assert strict(capsys.readouterr().out) == expected.to_dict()
 

@@ -121,3 +121,20 @@ def test_a_title_above_one_column_is_skipped(above):
 @pytest.mark.parametrize("name", ["y", "Smoker", "Q1"])
 def test_a_name_above_answers_is_a_name(name):
     assert list(ev.read_table(f"{name}\nsmoker\nYes\nNo\n")) == [name]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| g | y |\n|---|:--:|\n| a | yes |\n| b | no |\n| a | no |\n",
+        " g | y\n---+-----\n a | yes\n b | no\n a | no\n(3 rows)\n",
+    ],
+)
+def test_a_rule_below_the_names_is_no_row(text):
+    assert ev.read_table(text).to_dict("list") == {"g": [*"aba"], "y": ["yes", "no", "no"]}
+
+
+@pytest.mark.parametrize("text", ["x y\n1 2.5\n2 3.5\n", '"x,y"\n"1,2"\n"2,5"\n'])
+def test_cells_that_ran_together_are_named_as_the_cause(text):
+    with pytest.raises(ev.InputError, match="one only: put a comma"):
+        ev.load_table(text).column("y")

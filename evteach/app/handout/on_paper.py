@@ -48,7 +48,8 @@ def on_paper(markdown: str, presets: Iterable[str], names: Mapping[str, str]) ->
     'See [**Big**](#view-big). It is 5. *In the live lesson:* Drag n.'
     """
     views = {"Reset": OPENING} | {name: name for name in presets}
-    button = rf"\*\*({'|'.join(map(re.escape, views)).replace(' ', 's+')})\*\*"
+    any_view = "|".join(r"\s+".join(map(re.escape, name.split())) for name in views)
+    button = rf"\*\*({any_view})\*\*"
     clicks = rf"(?:Click|Press)\s+(?P<all>{button}(?:,\s+then\s+{button})*)(?!,\s+then\s+\*\*)"
     live = False
 
