@@ -76,7 +76,12 @@ def family_for(design: JointDesign, families: Sequence[str]) -> Regressions:
         )
     family = Separately(design, [*map(_fitter, [design] * len(families), design.models, families)])
     for model, sic in zip(design.models, family.observed, strict=True):
-        if not np.isfinite(sic):
+        if np.isinf(sic):
+            raise InputError(
+                f"{model.label} is a perfect fit within the groups, so its likelihood has no"
+                " maximum. Does the response change by the same amount in every group?"
+            )
+        if np.isnan(sic):
             raise InputError(f"The fit of {model.label} did not converge. Try a simpler model.")
     return family
 

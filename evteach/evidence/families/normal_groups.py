@@ -20,6 +20,7 @@ from evteach.numerics.newton import Factored, Local, maximize
 _GRID = np.arange(0, 12, 0.25)
 _LEAST = 0.25  # where a search starts at least: the likelihood is always level at 0
 _PERFECT = 1e-13  # the share of a sum of squares that may be rounding error
+_HUGE = 1e6  # a t beyond which the top that was found may be made of rounding error
 
 
 class Given(NamedTuple):
@@ -139,4 +140,10 @@ class NormalGroups(Fitter):
             bend = bend * rate**2 + slope * 2 * np.cosh(2 * s) / usual
             return Local(found.log_likelihood, (slope * rate)[None], -bend[None, None])
 
-        return maximize(local, self._starts(counts)[None], reach=2).value, t, slopes, rss
+        value = maximize(local, self._starts(counts)[None], reach=2).value
+        if len(odd := np.flatnonzero(np.isnan(value) | (t > _HUGE))):
+            # With a perfect fit within the groups, t and the likelihood have no end.
+            left = Factored(within[:, odd].reshape(len(self.means), -1, len(odd))).pivots[-1]
+            perfect = odd[left <= _PERFECT * (self.sizes @ counts[:, odd])]
+            value[perfect], slopes[:, perfect], rss[perfect] = np.inf, np.nan, np.nan
+        return value, t, slopes, rss

@@ -200,3 +200,16 @@ def test_under_separation_the_interval_reaches_the_expected_evidence():
     table = {"y": np.arange(60) > 30, "arm": np.arange(60) >= 30}
     low, high = ev.compare(table, "y ~ arm", "y ~ 1", rng=1).interval
     assert 40 < low < np.sum(weights * gains) - np.log(60) < high
+
+
+def test_pairs_that_all_change_by_as_much_are_a_perfect_fit():
+    before, after = np.arange(24) // 2 % 7, np.arange(24) % 2
+    table = {"y": before + 2.0 * after, "after": after, "id": np.arange(24) // 2}
+    models = "y ~ after + (1 | id)", "y ~ (1 | id)"
+    with pytest.raises(ev.InputError, match="perfect fit within the groups"):
+        ev.compare(table, *models)
+    table["y"][-1] += 1
+    counts, evidence = ev.resample_rows(table, *models, n_resamples=30, rng=1)
+    assert np.array_equal(evidence == np.inf, counts[:, -1] == 0) and len(evidence) == 30
+    result = ev.compare(table, *models, n_resamples=100, rng=1)
+    assert result.verdict.secure and not result.n_failed and "nan" not in str(result)
