@@ -87,7 +87,7 @@ class Panel(Root):
     def _show(self) -> None:
         """Bring every widget in line with the visit, the picture first. Only changes are sent."""
         visit, frame = self.visit, self.visit.frame
-        # A browser shows an address that holds the picture 6 ms sooner than it would the bytes.
+        # A browser shows this at once, where it would first fetch a blob of the bytes.
         address = embedded(frame.image.data, frame.image.format)
         if visit.veiled:  # so that the page holds no answer
             address, frame = "", frame._replace(sentence="", notes=(), remedy=None)

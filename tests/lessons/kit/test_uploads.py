@@ -30,8 +30,9 @@ class Page(Visit):
     def __init__(self, module):
         super().__init__(module.LESSON)
         self.uploads = Uploads(self, self.lesson.controls["data"])
+        self.picture.bare = lambda result: None
 
-    def _paint(self, done=1):
+    def _paint(self, done=1, ready=None):
         self.stale = False
         if not hasattr(self, "frame"):
             super()._paint(done)
