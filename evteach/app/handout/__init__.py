@@ -35,6 +35,8 @@ def files(course: Course) -> list[str]:
 
 def pages(course: Course, errors: list[str]) -> Iterator[tuple[str, str]]:
     """The name and the HTML of each of the `files`. A page that fails adds to `errors`."""
+    # Once glibc has freed a block this large, it keeps a picture's memory for the next picture.
+    bytes(31 * 2**20)
     contents, names = [], course.pages
     for page, made in zip(names, spread(partial(_make, course), names, -1), strict=True):
         if made.error:
