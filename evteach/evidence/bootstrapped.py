@@ -17,6 +17,8 @@ from evteach.numerics.arrays import Array
 if TYPE_CHECKING:
     import pandas as pd
 
+_MANY_ROWS = 100  # from which Student's t would widen an effect's interval by under 2%
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Bootstrapped:
@@ -67,8 +69,15 @@ class Bootstrapped:
 
     @property
     def read_level(self) -> float:
-        """The level at which centered intervals and effects are read: higher, for few groups."""
-        return intervals.level_for_groups(self.confidence_level, self.sample.n_groups)
+        """The level at which the centered interval is read: higher, for few groups."""
+        return self.effects_level if self.sample.n_groups else self.confidence_level
+
+    @property
+    def effects_level(self) -> float:
+        """The level at which the effects' intervals are read: higher, for few rows or groups."""
+        if not self.sample.n_groups and self.n >= _MANY_ROWS:
+            return self.confidence_level
+        return intervals.expanded_level(self.confidence_level, self.sample.n_groups or self.n)
 
     @property
     def evidence(self) -> float:
@@ -180,7 +189,7 @@ class Bootstrapped:
         resampled = self.resamples.scores.estimates
         if resampled is None:
             return []
-        return effects(self.sample, self._models, resampled, intervals.tails(self.read_level))
+        return effects(self.sample, self._models, resampled, intervals.tails(self.effects_level))
 
     @property
     def effects(self) -> "pd.DataFrame":

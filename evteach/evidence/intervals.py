@@ -34,17 +34,15 @@ def tails(confidence_level: float) -> Array:
     return np.array([1 - confidence_level, 1 + confidence_level]) / 2
 
 
-def level_for_groups(confidence_level: float, groups: int) -> float:
-    """The level at which to read resamples of whole groups, which spread too little if few.
+def expanded_level(confidence_level: float, units: int) -> float:
+    """The level at which to read resamples of few rows or groups, which spread too little.
 
     It puts Student's t in the place of the normal, as the expanded percentile interval does.
     """
-    if not groups:
-        return confidence_level
     from scipy.special import ndtr, stdtrit
 
-    free = max(groups - 2, 1)
-    z = stdtrit(free, (1 + confidence_level) / 2) * (groups / free) ** 0.5
+    free = max(units - 2, 1)
+    z = stdtrit(free, (1 + confidence_level) / 2) * (units / free) ** 0.5
     return float(2 * ndtr(min(z, 7)) - 1)  # a larger z would round the level to 1
 
 

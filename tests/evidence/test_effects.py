@@ -169,3 +169,11 @@ def test_a_regression_counts_one_label_or_successes_in_trials(data):
         assert ev.sic(table, model) == expected == ev.sic(table, model.formula())
     with pytest.raises(ev.InputError, match="success must be one of 'a', 'b', 'c'"):
         ev.sic(data, ev.Regression("g", success="d"))
+
+
+def test_the_effect_of_two_small_groups_is_covered_as_often_as_claimed():
+    rng, arm = np.random.default_rng(1), np.arange(10) % 2
+    tables = ({"y": y, "arm": arm} for y in rng.normal(size=(400, 10)))
+    found = (ev.compare(t, "y ~ arm", "y ~ 1", n_resamples=300, rng=rng) for t in tables)
+    covered = [each.parameters[1].low < 0 < each.parameters[1].high for each in found]
+    assert 0.875 < np.mean(covered) < 0.95

@@ -4,7 +4,6 @@ A *model* is a tuple of increasing column numbers whose last is the response. It
 number of parameters k, since the response stands in for the variance.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -105,9 +104,9 @@ def schwarz(rss: Array, k: Sequence[float], n: int, log_units: Array | float = 0
 
     `log_units` holds, for each model, the log of what its response was divided by.
     """
-    rest = n * (math.log(2 * math.pi / n) + 1 + 2 * log_units) + np.multiply(k, math.log(n))
     with np.errstate(divide="ignore"):
-        return (n * np.log(rss).T + rest).T
+        deviance = n * (np.log(rss * (2 * np.pi / n)) + 1)
+    return (deviance.T + np.multiply(k, np.log(n)) + 2 * n * log_units).T
 
 
 def sic_from_grams(grams: Array, models: Sequence[Columns], n: int) -> Array:
