@@ -67,7 +67,7 @@ CASES: dict[tuple[str, int, float], Draw] = {
 
 
 def coverage(draw: Draw, datasets: int, n_resamples: int = 1000) -> dict[str, float]:
-    """Each method's coverage, and the centered interval's mean length over the percentile's."""
+    """Each method's coverage; the centered interval's high misses, and its relative length."""
     rng = np.random.default_rng(1)
     found = [ev.compare(*draw(rng), n_resamples=n_resamples, rng=rng) for _ in range(datasets)]
     more = [ev.delta_sic(*draw(rng)) for _ in range(4 * datasets)]
@@ -78,7 +78,7 @@ def coverage(draw: Draw, datasets: int, n_resamples: int = 1000) -> dict[str, fl
         low, high = np.transpose([replace(each, settings=settings).interval for each in found])
         scores[method] = np.mean((low <= expected) & (expected <= high))
         lengths.append(np.mean(high - low, where=np.isfinite(high - low)))
-    return scores | {"length": lengths[1] / lengths[0]}
+    return scores | {"too high": np.mean(low > expected), "length": lengths[1] / lengths[0]}
 
 
 def secure_leads(models: int, datasets: int, *, lead: float = 1) -> dict[str, float]:

@@ -100,12 +100,13 @@ def _evidence(pairs: tuple[Comparison, ...]) -> Iterator[str]:
             f"Coefficients are given as {SCALES[first.family[0]]}s, with {level} percentile"
             " intervals from the same resamples."
         )
-    if groups:
-        which = "all intervals" if settings.method == "centered" else "the coefficients' intervals"
+    if groups or (first.family and first.effects_level > first.confidence_level):
+        every = groups and settings.method == "centered"
+        which = "all intervals" if every else "the coefficients' intervals"
         yield (
-            f"To allow for the number of groups, {which} were read at the"
-            f" {number(100 * first.read_level, 3, apart_from=[100])}% level, which follows from"
-            " Student's t."
+            f"To allow for the number of {'groups' if groups else 'observations'}, {which} were"
+            f" read at the {number(100 * first.effects_level, 3, apart_from=[100])}% level, which"
+            " follows from Student's t."
         )
     yield (
         f"Evidence was called strong if it reached {stated(settings.strong)} for either model, and"

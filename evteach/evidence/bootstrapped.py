@@ -68,11 +68,6 @@ class Bootstrapped:
         return self.settings.confidence_level
 
     @property
-    def read_level(self) -> float:
-        """The level at which the centered interval is read: higher, for few groups."""
-        return self.effects_level if self.sample.n_groups else self.confidence_level
-
-    @property
     def effects_level(self) -> float:
         """The level at which the effects' intervals are read: higher, for few rows or groups."""
         if not self.sample.n_groups and self.n >= _MANY_ROWS:
@@ -105,7 +100,7 @@ class Bootstrapped:
     @cached_property
     def interval(self) -> tuple[float, float]:
         """The confidence interval for the expected evidence."""
-        found, level = self.resamples, self.read_level
+        found, level = self.resamples, self._level
         if self.method == "centered":
             given = found.observed, found.bounds, self.n, level
             ends = intervals.centered_interval(self.replicates, *given)
@@ -216,11 +211,16 @@ class Bootstrapped:
         """The resamples in which either model left out a column that had become redundant."""
         return int(self.resamples.scores.reduced[[*self._places]].any(axis=0).sum())
 
+    @property
+    def _level(self) -> float:
+        """With groups, the centered interval is read at the level of the effects."""
+        is_expanded = self.sample.n_groups and self.method == "centered"
+        return self.effects_level if is_expanded else self.confidence_level
+
     @cached_property
     def _nominal_levels(self) -> Array:
         if self.resamples.inner is None:
-            level = self.read_level if self.method == "centered" else self.confidence_level
-            return intervals.tails(level)
+            return intervals.tails(self._level)
         return intervals.calibrated_levels(self.resamples.inner, self.confidence_level)
 
     @property

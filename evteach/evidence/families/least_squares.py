@@ -15,7 +15,7 @@ Columns = tuple[int, ...]
 
 _ROUNDING = 2e-14  # the share of a sum of squares that may be rounding error
 _FLOOR = 1e-8  # a mean square that counts as rounding error even in a column of near zeros
-_CLEAR = 1e-3  # a share of a sum of squares that rounding cannot explain, if no earlier is less
+_CLEAR = 1e-3  # of a usual sum of squares: while all pivots are larger, rounding cannot matter
 
 
 def reach(models: Sequence[Columns]) -> list[int]:
@@ -79,7 +79,7 @@ def eliminate(
                 np.subtract(given, row, out=row)
             else:
                 row[:] = given
-            if not known and row[0].min() > _CLEAR * (given[0].max() + _FLOOR * n):
+            if not known and row[0].min() > _CLEAR * (n + given.flat[0]):
                 np.divide(1, row[0], out=inverse[step])
                 continue
             for at in range(min(known, step), step + 1):

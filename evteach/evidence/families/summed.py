@@ -54,7 +54,7 @@ class Summed(Family):
         return max(min(_COPIES, self.units // 25, n_resamples // 64), 1) if is_long else 1
 
     def resample(self, resampler: Resampler, size: int, copies: int = 1) -> Steps[Scores | None]:
-        sums = np.zeros((copies * self.width, math.ceil(size / copies)))
+        sums = np.empty((copies * self.width, math.ceil(size / copies)))
         terms = self.terms if copies == 1 else partial(self._side_by_side, resampler.orders(copies))
         for done in _add(sums, terms, resampler):
             yield done, None
@@ -64,7 +64,7 @@ class Summed(Family):
     def resample_each(
         self, outer: NDArray[np.int64], resampler: Resampler, size: int
     ) -> Steps[Array | None]:
-        sums = np.zeros((outer.shape[1] * self.width, size))
+        sums = np.empty((outer.shape[1] * self.width, size))
         for done in _add(sums, partial(self._side_by_side, outer), resampler):
             yield done, None
         yield 1, self.sic_of_sums(sums.reshape(-1, self.width, size).swapaxes(0, 1))
@@ -76,7 +76,7 @@ class Summed(Family):
 
 
 def _add(sums: Array, terms: Callable[[slice], Array], resampler: Resampler) -> Iterator[float]:
-    """Add to each column of `sums` the terms of one resample, reporting the share done.
+    """Add up in each column of `sums` the terms of one resample, reporting the share done.
 
     Very many units are cut into spans that have their own random streams, so that any number of
     threads gives the same sums.
@@ -86,7 +86,7 @@ def _add(sums: Array, terms: Callable[[slice], Array], resampler: Resampler) -> 
         return
 
     def add_span(part: tuple[slice, Resampler]) -> tuple[int, Array]:
-        (span, own), its_sums = part, np.zeros_like(sums)
+        (span, own), its_sums = part, np.empty_like(sums)
 
         def its_terms(at: slice) -> Array:
             return terms(slice(span.start + at.start, span.start + at.stop))
@@ -94,6 +94,7 @@ def _add(sums: Array, terms: Callable[[slice], Array], resampler: Resampler) -> 
         deque(_add_resamples(its_sums, its_terms, own), maxlen=0)
         return span.stop, its_sums
 
+    sums.fill(0)
     most = 3 * STEP // (sums.shape[1] * (len(sums) + DRAW))
     for stop, its_sums in on_threads(add_span, resampler.parts(sums.shape[1], most)):
         sums += its_sums
@@ -113,6 +114,6 @@ def _add_resamples(
         for resamples, counts in tiles:
             if rows.start:
                 sums[:, resamples] += block @ counts.T
-            else:  # nothing to add to yet, which saves a pass over the sums
+            else:  # nothing to add to yet
                 np.matmul(block, counts.T, out=sums[:, resamples])
         work += block.shape[1] * size * (width + DRAW)
