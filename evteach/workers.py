@@ -32,7 +32,7 @@ def spread(job: Callable[[Any], T], tasks: Sequence[Any], workers: Workers) -> I
         with one_thread():  # for workers that are threads of this process
             for result in workers(job, tasks):
                 yield result.result() if hasattr(result, "result") else result  # dask's futures
-    elif (count := min(process_count(workers), len(tasks))) == 1 or _is_worker():
+    elif (count := min(process_count(workers), len(tasks))) == 1:
         yield from map(job, tasks)
     else:
         with ExitStack() as running:
@@ -63,15 +63,12 @@ def process_count(workers: int) -> int:
     count = checks.count("workers", workers, at_least=-1, at_most=_MOST_WORKERS)
     if count == 0:
         raise InputError("workers must be at least 1, or -1 for one on each core; got 0.")
+    if multiprocessing.current_process().daemon:  # a worker, which can start no others
+        return 1
     if count == -1:
         known = hasattr(os, "sched_getaffinity")
         count = len(os.sched_getaffinity(0)) if known else os.cpu_count() or 1
     return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-
-
-def _is_worker() -> bool:
-    """Whether this process can start no others, as when a handout's lesson asks for workers."""
-    return multiprocessing.current_process().daemon
 
 
 def _start(job: Callable[[Any], T], running: ExitStack) -> Connection:

@@ -104,6 +104,25 @@ def test_columns_that_are_derived_from_others_do_not_hide_a_frequency_table(tabl
     assert plain_counts(derived, "score", ["score"]) == "Freq"
 
 
+def test_columns_of_any_type_can_be_judged():
+    days = pd.date_range("2024-01-01", periods=2).repeat(2)
+    kinds = {
+        "text": ["yes", None, "no", "no"],
+        "category": pd.Categorical([*"abab"]),
+        "mixed": [1, "a", None, 2.5],
+        "flag": [True, False, True, False],
+        "gaps": pd.array([1, None, 2, 1], "Int64"),
+        "float": [0.5, np.nan, np.inf, 0.5],
+        "day": days,
+        "zoned": days.tz_localize("UTC"),
+        "span": days - days[0],
+    }
+    for first, second in itertools.product(kinds, repeat=2):
+        for name, rows in itertools.product(["Freq", "n", "age"], [0, 1, 2, 4]):
+            data = pd.DataFrame({first: kinds[first], second: kinds[second], name: [3, 9, 4, 5]})
+            assert plain_counts(data[:rows], first, [first]) in (name, None)
+
+
 def test_huge_numbers_are_no_counts():
     assert plain_counts({"y": [*"ab"], "n": [1e308, 1e308]}, "y", ["y"]) is None
 

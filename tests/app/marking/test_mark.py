@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import pickle
 import random
 import re
 import shutil
@@ -219,6 +220,10 @@ def test_each_file_that_cannot_be_read_is_reported_and_the_rest_are_marked(mark)
     assert [*book] == ["ann"] and "8 files could not be read" in mark.out
     for line, name in zip(mark.err.splitlines(), sorted(bad), strict=True):
         assert line.startswith(f"evteach: {name} was not read.") and bad[name][1] in line
+
+
+def test_a_worker_that_is_not_forked_gets_the_key():
+    assert [*pickle.loads(pickle.dumps(key_of(BUNDLED))).papers] == BUNDLED.lessons
 
 
 def test_mistakes_are_counted_by_student_and_named(mark):
