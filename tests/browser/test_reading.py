@@ -55,6 +55,13 @@ def test_a_projector_holds_a_wordy_panel_whole_and_the_way_along_the_route(visit
         expect(page.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
 
 
+def test_the_picture_gives_way_to_long_notes(visit):
+    tab = visit("15-seven-steps")
+    tab.button("Two groups").click()
+    expect(tab.summary).to_contain_text("Chinstrap")
+    expect(tab.page.locator(".evteach-panel")).to_be_in_viewport(ratio=1)
+
+
 def test_a_term_opens_the_glossary_and_the_start_page_shows_progress(visit):
     tab = visit("10-bias")
     with tab.context.expect_page() as opened:
