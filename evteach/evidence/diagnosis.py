@@ -158,18 +158,18 @@ def diagnose(
     known = ~np.isnan(sic).any(axis=0)  # or a refit failed
     first_model, second_model = sample.fitted
     return Diagnosis(
-        first_model,
-        second_model,
-        sample,
-        float(models.observed[1] - models.observed[0]),
-        rows[first],
-        ours.response[first],
-        np.array([ours.residuals[first], theirs.residuals[first]]),
-        np.array([ours.standardized[first], theirs.standardized[first]]),
-        np.broadcast_to(ours.trials, len(rows))[first],
-        np.diff(first, append=len(rows)).astype(float),
-        names[units[known]],
-        np.where(np.isnan(without), 0, without)[known],
+        reference=first_model,
+        alternative=second_model,
+        sample=sample,
+        evidence=float(models.observed[1] - models.observed[0]),
+        rows=rows[first],
+        response=ours.response[first],
+        residuals=np.array([ours.residuals[first], theirs.residuals[first]]),
+        pearson=np.array([ours.standardized[first], theirs.standardized[first]]),
+        trials=np.broadcast_to(ours.trials, len(rows))[first],
+        frequencies=np.diff(first, append=len(rows)).astype(float),
+        units=names[units[known]],
+        without=np.where(np.isnan(without), 0, without)[known],
     )
 
 

@@ -162,12 +162,12 @@ def _is_clock(values: NDArray[Any], earlier: Places, is_used: bool) -> bool:
     """Whether a column counts time: it has dates or mostly equal steps, but is not row numbers."""
     if values.dtype.kind not in "iufM" or not (earlier >= 0).any():
         return False
-    times = values.astype(float)
-    if not is_used and times[0] <= 1 and (np.diff(times) > 0).all():
+    times, is_date = values.astype(float), values.dtype.kind == "M"
+    if not (is_used or is_date) and times[0] <= 1 and (np.diff(times) > 0).all():
         return False
     steps = (times - times[earlier])[earlier >= 0]
     even = np.isclose(steps, np.median(steps)).mean() > 0.75
-    return bool((steps > 0).all() and (even or values.dtype.kind == "M"))
+    return bool((steps > 0).all() and (even or is_date))
 
 
 def _at(column: Any, kept: Places | None) -> NDArray[Any]:

@@ -7,8 +7,8 @@ much as strong evidence takes. Quick tests on the best model's residuals pick th
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -40,8 +40,13 @@ from evteach.naming import choice
 from evteach.numerics.arrays import Array, same_within
 
 
-class Change(NamedTuple):
-    """A `cause` for doubt, and how to allow for it: by a term, other families or fewer rows."""
+@dataclass(frozen=True)
+class Change:
+    """A `cause` for doubt, and `how` the `models` allow for it in their `families`.
+
+    Its `kind` is "groups" by a `column`, "series", "scatter", or "repeats" where only the rows in
+    `counts` are kept. `term` is what it adds to each model, if it changes nothing else in them.
+    """
 
     kind: str
     cause: str
@@ -50,26 +55,18 @@ class Change(NamedTuple):
     families: Sequence[str]
     term: str = ""
     column: str = ""
-    counts: Places | None = None
+    counts: Places | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True)
-class Rival:
-    """The `models`, as they are `written` and in their `families`, with the `sic` of each.
+@dataclass(frozen=True, kw_only=True)
+class Rival(Change):
+    """The changed models as they are `written`, with the `sic` of each, and the best one's `gain`.
 
-    Its `kind` is "groups", "series", "scatter", or "repeats" where rows must be dropped. Groups are
-    those of its `column`. The best model's SIC falls by the `gain`. Models that were not stated as
-    formulas have no `stated_families`.
+    Models that were not stated as formulas have no `stated_families`.
     """
 
-    cause: str
-    how: str
-    models: Sequence[Regression]
     written: Sequence[str]
-    families: Sequence[str]
     sic: Array
-    kind: str
-    column: str
     gain: float
     stated_families: Sequence[str]
     stated_group: str
@@ -124,14 +121,14 @@ def rival_readings(fitted: Fitted, strong: float) -> tuple[Rival, ...]:
         return ()
     best, found = int(observed.argmin()), []
     group = ":".join(map(printed, fitted.family.design.variables.group))
+    rival = partial(Rival, stated_families=fitted.families, stated_group=group)
     for change in _changes(fitted, best):
         with suppress(InputError):  # such as when the change makes two models the same
             gain, sic = _try(fitted, change, best)
-            kind, cause, how, models, families, term, column, _ = change
-            written = [_written(*pair, term) for pair in zip(fitted.given, models, strict=True)]
-            own = cause, how, models, written, families, sic, kind, column, gain
-            found.append(Rival(*own, fitted.families, group))
-    return tuple(sorted(found, key=lambda rival: -rival.gain))
+            pairs = zip(fitted.given, change.models, strict=True)
+            written = [_written(given, model, change.term) for given, model in pairs]
+            found.append(rival(**vars(change), written=written, sic=sic, gain=gain))
+    return tuple(sorted(found, key=lambda each: -each.gain))
 
 
 def _written(given: object, changed: Regression, term: str) -> str:

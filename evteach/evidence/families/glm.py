@@ -89,8 +89,7 @@ class Generalized(Fitter):
             value = np.einsum("ij,ij->j", slopes, sums[:-1, which]) + sums[-1, which]
             gradient, information = sums[:-1, which], np.zeros((len(slopes), *slopes.shape))
             for some, rows in self.tiles(len(which)):
-                chosen = some if len(which) == len(counts) else which[some]  # a slice is no copy
-                x, drawn = self.x[:, rows], weights[chosen, rows]
+                x, drawn = self.x[:, rows], weights[which[some], rows]
                 link = slopes[:, some].T @ x
                 if self.model.offset is not None:
                     link += self.offset[rows]

@@ -1,41 +1,25 @@
-"""Binomial and Poisson regression with a normal random intercept σ u for each group.
+"""Binomial and Poisson regression with a normal random intercept σ u for each group."""
 
-Each group's u is integrated out by Gauss-Hermite quadrature, centered on its most likely value.
-"""
-
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 from numpy.typing import NDArray
 
 from evteach.evidence.families.fitter import ModelScores
 from evteach.evidence.families.glm import TILE, Generalized
+from evteach.evidence.families.intercepts import HERMITE, GroupRows, integrate, modes
 from evteach.evidence.families.outcomes import BinomialOutcomes, Outcomes
 from evteach.formulas.design import JointDesign, ModelColumns
 from evteach.numerics.arrays import Array, Flags, blocks
 from evteach.numerics.newton import Local, Maximum, maximize
 
 _NODES = (5, 9, 15, 25, 49, 97, 193, 385, 769)  # a rule is taken once it agrees with the next
-_HERMITE = 25  # nodes, beyond which another rule takes over
 _AGREE = 1e-4
 _STEPS = 30  # with one rule
 _LEAST = 0.1  # the σ that a search starts from: the likelihood is always level at 0
-_FAR, _FAR_NODES = (
-    40,
-    385,
-)  # the σ from which the likelihood is carried on to infinity, and its rule
-
-
-class GroupRows(NamedTuple):
-    """Groups of about one size, as (groups, rows, ...). Rows with no trials make up the length."""
-
-    x: Array
-    y: Array
-    trials: Array
-    offset: Array
+_FAR = 40  # the σ from which the likelihood is carried on to infinity
+_FAR_NODES = 385
 
 
 class GeneralizedGroups(Generalized):
@@ -79,7 +63,7 @@ class GeneralizedGroups(Generalized):
         pending, lost = np.flatnonzero(np.isnan(found.value)), False
         for nodes, finer in pairwise(_NODES[first:]):
             # A climb that found no top at all needs the other rule.
-            if not len(pending) or (lost and nodes <= _HERMITE):
+            if not len(pending) or (lost and nodes <= HERMITE):
                 continue
             local = partial(self._local, drawn := counts[pending], nodes)
             new = maximize(local, start[:, pending], self.reach, _STEPS)
@@ -109,6 +93,7 @@ class GeneralizedGroups(Generalized):
             rise[some] = np.sum(place * gradient, axis=0)
             return Local(value, gradient[:-1], information[:-1, :-1])
 
+        # The logistic curve is nearly a normal one with a spread of 1.7.
         start = found.place[:-1, which] * _FAR / np.hypot(found.place[-1, which], 1.7)
         far = maximize(local, start, self.reach / _FAR)
         rises = (rise > -_AGREE) & ~(self._overlap(far.place) * counts).any(axis=1)
@@ -139,7 +124,7 @@ class GeneralizedGroups(Generalized):
         shifts, sigma = np.empty(self.units), self.best[-1:, None]
         for numbers, groups in self._by_size:
             link = groups.x @ self.best[:-1] + groups.offset
-            shifts[numbers] = (sigma * self._modes(groups, link, sigma)[0])[:, 0]
+            shifts[numbers] = (sigma * modes(self.outcomes, groups, link, sigma)[0])[:, 0]
         return super().link() + shifts[self.groups]
 
     @cached_property
@@ -164,69 +149,9 @@ class GeneralizedGroups(Generalized):
             resamples, drawn = np.nonzero(counts[:, numbers])
             for part in blocks(len(drawn), 2 * TILE // (groups.y.shape[1] * max(nodes, p) + p * p)):
                 whose, which = resamples[part], drawn[part]
-                terms = self._integrate(
-                    GroupRows(*(a[which] for a in groups)), place.T[whose], nodes
-                )
+                rows = GroupRows._make(each[which] for each in groups)
+                terms = integrate(self.outcomes, rows, place.T[whose], nodes)
                 firsts = np.flatnonzero(np.diff(whose, prepend=-1))
                 terms *= counts[whose, numbers[which], None]
                 totals[whose[firsts]] += np.add.reduceat(terms, firsts)
         return Local(totals.T[0], totals.T[1 : 1 + p], totals.T[1 + p :].reshape(p, p, size))
-
-    def _integrate(self, groups: GroupRows, place: Array, nodes: int) -> Array:
-        """For each group at its own `place`: log likelihood, gradient and information in a row."""
-        x, y, trials = groups.x, groups.y[:, None], groups.trials[:, None]
-        link, sigma = (x @ place[:, :-1, None])[..., 0] + groups.offset, place[:, -1:]
-        mode, spread = self._modes(groups, link, sigma)
-        points, log_weights = _rule(nodes)
-        u = mode + spread * points
-        links = link[:, None] + (sigma * u)[..., None]
-        cumulant, mean, variance = self.outcomes.moments(links)
-        logs = (links @ y.mT - cumulant @ trials.mT)[..., 0] - u**2 / 2 + log_weights
-        top = logs.max(axis=1, keepdims=True)
-        posterior = np.exp(logs - top)
-        total = posterior.sum(axis=1, keepdims=True)
-        posterior /= total
-
-        # σ is the slope of u. The information is its mean given u, less the score's variance.
-        residuals = y - trials * mean
-        scores = np.concatenate([residuals @ x, (residuals.sum(axis=2) * u)[..., None]], axis=2)
-        gradient = posterior[:, None] @ scores
-        scores -= gradient
-        information = -(scores.mT * posterior[:, None]) @ scores
-        moments = np.stack([posterior, posterior * u, posterior * u**2], axis=1) @ variance * trials
-        information[:, :-1, :-1] += (x.mT * moments[:, :1]) @ x
-        information[:, -1:, :-1] += (mixed := moments[:, 1:2] @ x)
-        information[:, :-1, -1:] += mixed.mT
-        information[:, -1, -1] += moments[:, 2].sum(axis=1)
-        value = top + np.log(total * spread)
-        return np.hstack([value, gradient[:, 0], information.reshape(len(x), -1)])
-
-    def _modes(self, groups: GroupRows, link: Array, sigma: Array) -> tuple[Array, Array]:
-        """Each group's most likely u, and its spread. Newton's steps are kept within a bracket."""
-        u, total = np.zeros((len(link), 1)), groups.y.sum(axis=1, keepdims=True)
-        low, high, limit = u - np.inf, u + np.inf, 2 / (abs(sigma) + 1e-9)
-        for _ in range(100):
-            _, mean, variance = self.outcomes.moments(link + sigma * u)
-            slope = sigma * (total - np.vecdot(groups.trials, mean)[:, None]) - u
-            bend = 1 + sigma**2 * np.vecdot(groups.trials, variance)[:, None]
-            low, high = np.where(slope > 0, u, low), np.where(slope < 0, u, high)
-            onward = u + np.clip(slope / bend, -limit, limit)
-            stuck = ((onward <= low) | (onward >= high)) & (onward != u)
-            u = np.where(stuck, (np.where(stuck, low, 0) + np.where(stuck, high, 0)) / 2, onward)
-            if not (slope**2 > 1e-4 * bend).any():
-                break
-        return u, bend**-0.5
-
-
-@cache
-def _rule(nodes: int) -> tuple[Array, Array]:
-    """Points, and the logs of weights that integrate f(u) / √(2π) if f is near a normal curve.
-
-    With a large σ, a group of zeros has a cliff on one side and a long tail on the other, which no
-    number of Hermite's points will fit. So beyond 25, the points are even on the scale of arcsinh.
-    """
-    if nodes > _HERMITE:
-        even, step = np.linspace(-4, 4, nodes, retstep=True)
-        return np.sinh(even), np.log(step * np.cosh(even) / np.sqrt(2 * np.pi))
-    points, weights = hermegauss(nodes)
-    return points, np.log(weights / np.sqrt(2 * np.pi)) + points**2 / 2
