@@ -83,13 +83,14 @@ class Generalized(Fitter):
         """The maximum for each resample, from parameters that are near them all."""
         counts = self.by_row(counts)
         sums = (counts @ self._sufficient).T
-        weights = counts * self.outcomes.trials
+        weights = counts * self.outcomes.trials if (self.outcomes.trials != 1).any() else counts
 
         def local(slopes: Array, which: NDArray[np.intp]) -> Local:
             value = np.einsum("ij,ij->j", slopes, sums[:-1, which]) + sums[-1, which]
             gradient, information = sums[:-1, which], np.zeros((len(slopes), *slopes.shape))
             for some, rows in self.tiles(len(which)):
-                x, drawn = self.x[:, rows], weights[which[some], rows]
+                chosen = some if len(which) == len(counts) else which[some]  # a slice is no copy
+                x, drawn = self.x[:, rows], weights[chosen, rows]
                 link = slopes[:, some].T @ x
                 if self.model.offset is not None:
                     link += self.offset[rows]
