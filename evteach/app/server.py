@@ -47,17 +47,15 @@ def serve(
 
     async def run() -> None:
         manager = kernels.manager(folder)
-        site = Site(
-            course.folder.resolve(), Seats(manager, folder / "shelf", seats, kernels.spares)
-        )
+        seating = Seats(manager, folder / "shelf", seats, kernels.spares)
+        site = Site(course.folder.resolve(), seating)
         application = _application(course, site, manager, token, frame)
         httpserver.HTTPServer(application).add_sockets(sockets)
         ready(application.settings["room"].key)
-        await asyncio.gather(
-            site.seats.tend(), site.prepare(site.root / f"{page}.ipynb" for page in course.pages)
-        )
+        pages = (site.root / f"{page}.ipynb" for page in course.pages)
+        await asyncio.gather(seating.tend(), site.prepare(pages))
 
-    def stop(number: int, frame: object) -> None:
+    def stop(*_: object) -> None:
         with stopping.handled_by(signal.SIG_IGN):  # a second Ctrl-C must not cut this short
             _end_children()
             shutil.rmtree(folder, ignore_errors=True)

@@ -72,10 +72,8 @@ class SourceField(Field):
             for name in ("sheet", "decimal", "encoding")
         }
         self.missing = Typed(naming.label("missing"), self._set_missing)
-        self.options["missing"] = box(
-            "missing", self.missing
-        )  # anywidgets ignore a change of class
         self.missing.placeholder = "Missing values: -999; n.d."
+        self.options["missing"] = box("missing", self.missing)  # an anywidget cannot be marked
         self._unfolded = False
         self._unfold = button("How the file is read", self._toggle, "unfold")
         parts = self._unfold, *self.options.values()
@@ -93,11 +91,8 @@ class SourceField(Field):
         encoding = None if uploads.undecoded else options.get("encoding")
         offer(self.options["sheet"], {s: f"Sheet: {s}" for s in sheets or [""]}, (*sheets, "")[0])
         offer(self.options["decimal"], _MARKS, options.get("decimal"))
-        offer(
-            self.options["encoding"],
-            ENCODINGS if encoding in ENCODINGS else {**ENCODINGS, encoding: str(encoding)},
-            encoding,
-        )
+        named = {encoding: ENCODINGS.get(encoding, str(encoding))}
+        offer(self.options["encoding"], ENCODINGS | named, encoding)
         self.missing.text = "; ".join(options.get("missing", ()))
 
         readable = bool(own and own.reread)

@@ -65,9 +65,7 @@ def _html(widget: Any, visit: Visit[Any] | None) -> str:
             track = f'<div class="slider-container"><div class="noUi-target">{handle}</div></div>'
             return div("widget-inline-hbox widget-hslider", track)
         case w.FloatProgress():
-            bar = (
-                f'<div class="progress-bar" style="width: {widget.value:.0%}; height: 100%"></div>'
-            )
+            bar = f'<div class="progress-bar" style="width: {widget.value:.0%}"></div>'
             return div("widget-inline-hbox widget-hprogress", f'<div class="progress">{bar}</div>')
         case w.Image() if visit and not visit.veiled:
             return _picture(visit, own)

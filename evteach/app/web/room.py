@@ -52,9 +52,7 @@ class Room:
         if not secrets.compare_digest(handler.get_argument(LECTURER).encode(), self.key.encode()):
             return False
         _remember(handler, LECTURER)
-        rest = {
-            name: given for name, given in handler.request.arguments.items() if name != LECTURER
-        }
+        rest = {k: given for k, given in handler.request.arguments.items() if k != LECTURER}
         handler.redirect(f"{handler.request.path}?{urlencode(rest, doseq=True)}".removesuffix("?"))
         return True
 

@@ -159,9 +159,7 @@ class Seats:
     def _stock(self) -> None:
         """While no visitor is arriving, start one more spare kernel, or end one too many."""
         now, pages = time.monotonic(), len(self.taken)
-        self._expected = {
-            visitor: until for visitor, until in self._expected.items() if until > now
-        }
+        self._expected = {who: until for who, until in self._expected.items() if until > now}
         wanted = min(self._spares(pages, len(self._expected)), self._limit - pages + 2)
         calm = not self._turns.locked() and now > self._last_arrival + BEAT
         if len(self._spare) > wanted and calm:
@@ -181,9 +179,7 @@ def _background(work: Coroutine[Any, Any, T], tasks: set["asyncio.Task[Any]"]) -
     def finished(task: "asyncio.Task[T]") -> None:
         tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            logging.getLogger(__name__).error(
-                "A kernel failed. %s: %s", type(error).__name__, error
-            )
+            logging.getLogger(__name__).error("A kernel failed: %r", error)
 
     task = asyncio.create_task(work)
     tasks.add(task)
