@@ -1,4 +1,7 @@
-"""An upload to lesson 14, from the choice of the file to the last frame, beside Python."""
+"""An upload to lesson 14, from the choice of the file to the last frame, beside Python.
+
+Playwright copies every websocket frame, so sending 50 MB takes twice as long as it does for a user.
+"""
 
 import tempfile
 import time
