@@ -9,7 +9,8 @@ from scipy import special
 
 from evteach.analysis.observations import Observations
 from evteach.belief.model import HasTest
-from evteach.belief.models.two_groups import TwoGroups
+from evteach.belief.models.two_proportions import TwoProportions
+from evteach.belief.models.welch import WelchMeans
 from evteach.evidence.families.family import Scores
 from evteach.evidence.families.summed import Summed
 from evteach.numerics.arrays import Array, Rows
@@ -81,12 +82,14 @@ class OneColumn(FixedOrFree):
 class Difference(FixedOrFree):
     """Rows are resampled whatever their group, as `compare` resamples them."""
 
-    def __init__(self, model: TwoGroups, seen: Observations, hypothesis: float) -> None:
+    def __init__(
+        self, model: WelchMeans | TwoProportions, seen: Observations, hypothesis: float
+    ) -> None:
         assert seen.groups
         self.model, self.centers = model, np.array([[group.mean()] for group in seen.data])
         member = np.array([seen.groups.in_first, ~seen.groups.in_first], dtype=float)
         shifts = member * (seen.values - self.centers)
-        super().__init__(hypothesis, np.vstack([member[0], shifts, (shifts**2).sum(axis=0)]))
+        super().__init__(hypothesis, np.vstack([member[0], shifts, shifts**2]))
         self.counts = [(group.sum(), len(group)) for group in seen.data]
         if not shifts.any():  # or every resample would be the same
             self.columns[[1, 2], member.argmax(axis=1)] = 1 - 2 * self.centers[:, 0]
@@ -96,12 +99,12 @@ class Difference(FixedOrFree):
             return []
         tail = special.ndtr(special.ndtri(tail) / 2)  # at a corner, two errors add up
         shifts = (_exact_interval(k, n, tail) - k for k, n in self.counts)
-        return self.expected([[self.counts[0][1], *both, 0] for both in product(*shifts)])
+        return self.expected([[self.counts[0][1], *both, 0, 0] for both in product(*shifts)])
 
     def deviance(self, sums: Array) -> Array:
-        sizes, totals, squares = np.array([sums[0], self.n - sums[0]]), sums[1:3], sums[3]
+        sizes, totals, squares = np.array([sums[0], self.n - sums[0]]), sums[1:3], sums[3:]
         shifts = totals / np.maximum(sizes, 1)
-        within = _unless_rounding(squares - (totals * shifts).sum(axis=0), squares)
+        within = _unless_rounding(squares - totals * shifts, squares)
         found = self.model.deviance(self.hypothesis, sizes, self.centers + shifts, within)
         return np.where(sizes.all(axis=0), found, 0)  # one group alone fits any difference
 

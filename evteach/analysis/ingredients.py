@@ -9,16 +9,10 @@ import numpy as np
 
 from evteach import checks, naming, words
 from evteach.analysis.observations import Observations
-from evteach.belief import (
-    NormalMean,
-    NormalMeanVariance,
-    Proportion,
-    Rate,
-    TwoMeans,
-    TwoProportions,
-)
+from evteach.belief import NormalMean, NormalMeanVariance, Proportion, Rate, TwoProportions
 from evteach.belief.model import HasTest
 from evteach.belief.models.two_groups import TwoGroups
+from evteach.belief.models.welch import WelchMeans
 from evteach.data.cells import quoted
 from evteach.errors import InputError
 
@@ -87,7 +81,8 @@ class Ingredients:
             if self.sigma is None:
                 return TwoProportions.elicit(*self.prior, counted=counted, **own)
             least, most = self.sigma
-            return TwoMeans.elicit(*self.prior, sigma_low=least, sigma_high=most, **own)
+            model = WelchMeans.elicit(*self.prior, sigma_low=least, sigma_high=most, **own)
+            return model.like(seen.data)
         if counted:
             return replace(Proportion.elicit(*self.prior), counted=counted)
         if self.sigma is None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from evteach import checks, naming
 from evteach.analysis.groups import GroupSplit, chosen_groups, group_labels
 from evteach.analysis.outcomes import counted, outcomes, spelled
+from evteach.belief.models.welch import weighted_spread
 from evteach.data import Table
 from evteach.data.cells import quoted
 from evteach.errors import InputError
@@ -52,10 +53,8 @@ class Observations:
 
     @property
     def spread(self) -> float:
-        """The standard deviation, within the groups if there are any."""
-        parts = self.data if self.groups else [self.values]
-        squares = sum(len(part) * part.var() for part in parts)
-        return float(np.sqrt(squares / (len(self.values) - len(parts))))
+        """The standard deviation, or for two groups the σ of their model."""
+        return weighted_spread(self.data) if self.groups else float(self.values.std(ddof=1))
 
 
 def models_for(column: "pd.Series") -> list[str]:

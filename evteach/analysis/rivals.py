@@ -7,6 +7,7 @@ from scipy import special
 
 from evteach.analysis.observations import Observations
 from evteach.belief.models.two_by_two import fitted
+from evteach.belief.models.welch import evened
 from evteach.data import Table
 from evteach.errors import InputError
 from evteach.evidence import Regression
@@ -21,7 +22,10 @@ def rivals(table: Table, seen: Observations, hypothesis: float, strong: float) -
     """The hypothesis is taken from a normal response, and is an offset for any other."""
     rows, firsts = np.unique(seen.rows, return_index=True)
     frame, shift = table.frame.iloc[rows].copy(), _shift(seen, hypothesis)[firsts]
-    frame[seen.column], offset, terms = seen.values[firsts], None, []
+    values = seen.values.copy()
+    if seen.groups and seen.model == "normal":  # a regression has one σ
+        values[seen.groups.in_first], values[~seen.groups.in_first] = evened(seen.data)
+    frame[seen.column], offset, terms = values[firsts], None, []
     if seen.model == "normal":
         frame[seen.column] -= shift
     else:

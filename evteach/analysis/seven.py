@@ -179,7 +179,10 @@ class SevenSteps(Analysis):
                 f"{words.listed(missing)}. For a report, state your own."
             )
         if check.probability <= LEVEL and check.worst_part != "pairing":
-            cautions.append(_misfit_text(check))
+            cautions.append(
+                f"The {check.worst_part} of the data does not suit the model, on which every "
+                "figure here rests."
+            )
         if check.pairing_advice:
             cautions.append(
                 "The groups' values go together as pairs do, though every figure here takes them "
@@ -305,13 +308,6 @@ class SevenSteps(Analysis):
         near = self.measures and self.measures.near
         exact = "Both biases are those of the ratio at the exact value." if near else ""
         return " ".join(str(part) for part in (self.bias, exact, self.design) if part)
-
-
-def _misfit_text(check: belief.ModelCheck) -> str:
-    if check.worst_part == "variance ratio":
-        return "The groups' variances differ, though every figure here takes them as equal."
-    part = check.worst_part
-    return f"The {part} of the data does not suit the model, on which every figure here rests."
 
 
 def _evidence(found: belief.Assessment) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def model_text(model: InferenceModel, seen: Observations) -> str:
     }[seen.model]
     rows = f" Each row counts as often as {quoted(seen.frequency)} says."
     if seen.groups:
-        kind = "measurements from two normal distributions with the same σ"
+        kind = "measurements from two normal distributions that may differ in spread"
         if seen.success is not None:
             kind = f"trials, with a chance of {quoted(seen.success)} for each group{rest}"
         first, second = map(quoted, seen.groups.names)

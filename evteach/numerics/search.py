@@ -95,3 +95,10 @@ def _unrank(ranks: Counts, whole: bool) -> Array:
 def _flip(bits: Counts) -> Counts:
     """The bits of negative floats run the wrong way."""
     return bits ^ ((bits >> 63) & (2**63 - 1))
+
+
+def cubic_roots(terms: Array) -> Array:
+    """The real parts, in order, of the roots of x³ = a x² + b x + c. The `terms` are a, b and c."""
+    companion = np.zeros((*terms.shape[1:], 3, 3)) + np.eye(3, k=-1)
+    companion[..., 0, :] = np.moveaxis(terms, 0, -1)
+    return np.moveaxis(np.sort(np.linalg.eigvals(companion).real), -1, 0)

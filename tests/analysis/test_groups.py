@@ -32,19 +32,20 @@ def trial(counts=TRIAL["count"], **options):
 
 
 @pytest.mark.parametrize("hypothesis", [None, -150])
-def test_two_means_agree_with_the_t_test_and_with_compare(hypothesis):
+def test_two_means_agree_with_welchs_test_and_a_likelihood_with_two_variances(hypothesis):
     stated = {"prior": (-900, 900), "sigma": (200, 900), "hypothesis": hypothesis}
     found = steps(BIRDS, "body_mass_g", **PAIR, **stated)
     two = BIRDS[BIRDS.species != "Gentoo"].dropna(subset="body_mass_g")
     first = two.species == "Chinstrap"
     two["y"] = two.body_mass_g - (hypothesis or 0) * first
-    assert found.measures.p_value == approx(stats.ttest_ind(two.y[first], two.y[~first]).pvalue)
-    sic, theirs = found.measures.comparison, ev.compare(two, "y ~ 1", "y ~ species", rng=1)
-    assert (sic.evidence, *sic.interval) == approx((theirs.evidence, *theirs.interval))
-    model = ev.TwoMeans.elicit(-900, 900, sigma_low=200, sigma_high=900, allocation=151 / 68)
-    belief = ev.infer(model, (two.body_mass_g[first], two.body_mass_g[~first]))
-    assert found.measures.exact.ratio == approx(belief.ratio(hypothesis or 0))
-    assert found.bias.against == approx(ev.bias_against(model, hypothesis or 0, n=68))
+    x, y = two.y[first], two.y[~first]
+    assert found.measures.p_value == approx(stats.ttest_ind(x, y, equal_var=False).pvalue)
+    fixed = optimize.minimize_scalar(
+        lambda mean: sum(len(g) * np.log(((g - mean) ** 2).mean() / g.var(ddof=0)) for g in (x, y)),
+        bounds=sorted([x.mean(), y.mean()]),
+    )
+    assert found.measures.comparison.evidence == approx(np.log(219) - fixed.fun)
+    assert found.inference.summary.df == approx(found.model.layout(68)[1])
     assert "Missing values dropped 1 row." in found.notes
     assert "Other groups of “species”, with 124 rows, are left out." in found.notes
 
@@ -93,7 +94,7 @@ def test_the_score_test_near_no_difference_is_that_of_statsmodels():
 def test_rows_in_clusters_withhold_the_verdict():
     found = steps("maples", "stem_dry_mass", by="watershed")
     sic = found.measures.comparison
-    assert (sic.evidence, sic.rivals[0].evidence) == approx((-22.77216, 2.73721), abs=1e-4)
+    assert (sic.evidence, sic.rivals[0].evidence) == approx((-22.7204, 2.2534), abs=1e-4)
     assert sic.verdict.secure is None and "12 groups by transect" in " ".join(found.cautions)
 
 
@@ -145,11 +146,29 @@ def test_coded_groups_are_named_with_their_column():
     assert found.model.short_names == ("in tre…t = 1", "in tre…t = 0")
 
 
-def test_unequal_variances_and_pairs_are_cautions():
+def test_pairs_are_a_caution():
     x, y = np.random.default_rng(1).normal(size=(2, 30))
-    for second, caution in (5 * y, "variances differ"), (x + y / 3, "as pairs do"):
-        found = steps({"y": np.r_[x, second], "dose": np.repeat([10, 5], 30)}, "y", by="dose")
-        assert caution in found.cautions[-1] and found.observations.groups.names == ("10", "5")
+    found = steps({"y": np.r_[x, x + y / 3], "dose": np.repeat([10, 5], 30)}, "y", by="dose")
+    assert "as pairs do" in found.cautions[-1] and found.observations.groups.names == ("10", "5")
+
+
+def test_a_small_noisy_group_beside_a_large_quiet_one_is_no_finding():
+    x, y = (stats.zscore(np.random.default_rng(n).normal(size=n), ddof=1) for n in (30, 300))
+    x = 8 * x + 1.5  # one standard error from the other mean
+    found = steps({"y": np.r_[x, y], "g": np.repeat([1, 0], [30, 300])}, "y", by="g")
+    assert stats.ttest_ind(x, y).pvalue < 0.005
+    assert not any(found.measures.against.values()) and not found.cautions[1:]
+    assert found.ingredients.sigma == (3, 20)
+
+
+def test_clusters_in_a_large_noisy_group_withhold_the_verdict():
+    rng = np.random.default_rng(1)
+    site = rng.permutation(np.r_[np.repeat(range(8), 40), 8:20])
+    level = np.r_[6 * stats.zscore(rng.normal(size=8)) + 2, np.zeros(12)]
+    data = {"y": level[site] + rng.normal(size=332) / 2, "g": site < 8, "site": site.astype(str)}
+    assert abs(ev.delta_sic(data, "y ~ 1", "y ~ g")) < 7  # so one σ would try no rivals
+    sic = steps(data, "y", by="g").measures.comparison
+    assert sic.evidence < -7 and sic.verdict.withheld
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,10 @@ _SORTED = (
     "are not independent."
 )
 _UNLESS_SORTED = "Unless the values were sorted or grouped, they are not independent."
+_ONE_SIGMA = (
+    "With one σ for all, the estimate may seem more or less precise than it is. For two groups, "
+    "seven_steps gives each its own."
+)
 
 
 def check_model(model: HasChecks, observations: Any) -> "ModelCheck":
@@ -114,7 +118,10 @@ class ModelCheck(Result):
         )
         found = f"{reading}: the probability of data as extreme is {found}."
         remark = self.remark or (_UNLESS_SORTED if self._fails("order") else "")
-        return " ".join(filter(None, [found, self._accuracy, remark, self.pairing_advice]))
+        uneven = (
+            _ONE_SIGMA if any(map(self._fails, ["variance ratio", "evenness of spread"])) else ""
+        )
+        return " ".join(filter(None, [found, self._accuracy, uneven, remark, self.pairing_advice]))
 
     def facts(self) -> dict[str, str]:
         return {f"Check of the {part}": tail_text(p, 3) for part, p in self.probabilities.items()}

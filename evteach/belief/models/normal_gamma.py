@@ -22,7 +22,7 @@ from evteach.errors import InputError
 from evteach.numerics.arrays import Array, Flags, Numbers, stack
 from evteach.numerics.continuous import RootSquares, StudentT
 from evteach.numerics.quadrature import nodes
-from evteach.numerics.search import boundary, maximize
+from evteach.numerics.search import boundary, cubic_roots, maximize
 
 _FINE, _COARSE = 128, 24  # nodes for a bias, and for the search for the worst truth
 
@@ -146,9 +146,7 @@ class NormalGamma(BeliefModel[NormalFit]):
         c = (before.center - after.center) / after.scale
         w, share = before.df * (before.scale / after.scale) ** 2, (before.df + 1) / (after.df + 1)
         terms = stack((2 - share) * c, share * after.df - w - c**2, -share * after.df * c)
-        companion = np.zeros((*terms.shape[1:], 3, 3)) + np.eye(3, k=-1)
-        companion[..., 0, :] = np.moveaxis(terms / (1 - share), 0, -1)
-        roots = np.moveaxis(np.sort(np.linalg.eigvals(companion).real), -1, 0)
+        roots = cubic_roots(terms / (1 - share))
         return stack(-np.inf, *(after.center + after.scale * roots), np.inf)
 
     # What the prior expects of the data.

@@ -86,16 +86,9 @@ class TwoGroups(BeliefModel[S]):
         first, second = pair("n", sizes if sizes.ndim else sizes.repeat(2))
         return first, second
 
-    # The other measures of a hypothesis, which the seven steps set beside the ratio.
-
     @abstractmethod
     def p_value(self, summary: Any, value: float) -> tuple[str, float]:
         """The name of the usual test of this difference, and its two-sided p-value."""
-
-    @abstractmethod
-    def deviance(self, value: float, sizes: Array, means: Array, squares: Array) -> Array:
-        """Twice the log likelihood ratio of the best difference to `value`, given a row of `sizes`
-        and of `means` for each group, and the sum of `squares` within the groups."""
 
     # Words.
 

@@ -43,6 +43,7 @@ class TwoMeans(TwoGroups[NormalFit], NormalGamma):
     groups: tuple[str, str] = field(default=UNNAMED, kw_only=True, repr=False)
 
     summary_type: ClassVar[type[NormalFit]] = MeanPair
+    test_name: ClassVar[str] = "pooled t test"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -93,15 +94,8 @@ class TwoMeans(TwoGroups[NormalFit], NormalGamma):
 
     def p_value(self, summary: NormalFit, value: float) -> tuple[str, float]:
         error = np.sqrt(summary.sum_of_squares / summary.df / summary.information)
-        return "pooled t test", float(
-            two_sided(StudentT(summary.df, value, error), summary.estimate)
-        )
-
-    @np.errstate(all="ignore")  # a resample may have one value in each group, or lack a group
-    def deviance(self, value: float, sizes: Array, means: Array, squares: Array) -> Array:
-        information, _ = _layout(*sizes)
-        extra = information * (means[0] - means[1] - value) ** 2
-        return sizes.sum(axis=0) * np.log1p(extra / squares)
+        p_value = two_sided(StudentT(summary.df, value, error), summary.estimate)
+        return self.test_name, float(p_value)
 
     @property
     def quantity(self) -> str:

@@ -272,6 +272,8 @@ class TwoProportions(TwoGroups[CountPair]):
         return "score test", score_test(*summary.groups, value)
 
     def deviance(self, value: float, sizes: Array, means: Array, squares: Array) -> Array:
+        """Twice the log likelihood ratio of the best difference to `value`, from a row of each
+        argument for each group."""
         means = means.round(14).clip(0, 1)
         each = self.each[0].deviance(fitted(value, sizes, means), means, squares)
         return (sizes * np.where(sizes, each, 0)).sum(axis=0)
