@@ -1,6 +1,7 @@
 """The further abilities that a model may have, and `BeliefModel`, which has the usual ones."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from os import PathLike
 from typing import Any, ClassVar, NamedTuple, Self
@@ -56,6 +57,8 @@ class Examined(NamedTuple):
     sorted_by: tuple[Array, ...] = ()
     """For each group of residuals, the observations, by which the rows may have been sorted."""
     fits: Array | None = None
+    as_sorted: Callable[[Any], Any] | None = None
+    """For a table, a second look at a check whose order fails."""
 
 
 class HasBiases(InferenceModel[S]):

@@ -1,6 +1,7 @@
 """One coefficient of a formula, against statsmodels and against two means."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from matplotlib.figure import Figure
@@ -101,6 +102,35 @@ def test_the_model_check_finds_each_fault(part, make):
     assert check.fits[0] == approx(np.polyval(np.polyfit(x, make(x, noise), 1), x))
     assert check.fits.sum(axis=0) == approx(make(x, noise))
     assert check.plot(Figure().subplots()).has_data()
+
+
+@pytest.mark.parametrize("keys", [["g", "y"], ["h", "y"], ["h"], ["g", "u"]])
+def test_a_sound_table_that_was_sorted_passes_the_check_of_order(keys):
+    rng = np.random.default_rng(1)
+    x, u, noise = rng.normal(size=(3, 200))
+    g, h = rng.choice([*"abc"], 200), rng.integers(2, size=200)
+    table = pd.DataFrame({"x": x, "u": u, "g": g, "h": h, "y": np.exp(x + u + 2 * h + noise)})
+    table = table.assign(x=table.x.mask(table.index % 20 == 0)).sort_values(keys)
+    model = ev.Coefficient("log(y) ~ x + g", "x")
+    check = ev.check_model(model, table.assign(row=range(200)))
+    assert check.probabilities.get("order", 1) > 0.05 and f"arranged by “{keys[0]}”" in str(check)
+    if "g" not in keys:  # without its key, the sort looks like a series
+        assert ev.check_model(model, table[["x", "g", "y"]]).probabilities["order"] < 0.001
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{}, {"x": np.arange(150) ** 2}, {"year": range(1850, 2000)}, {"h": np.arange(150) // 50}],
+)
+def test_a_series_fails_whatever_else_is_in_order(columns):
+    x, noise = np.random.default_rng(2).normal(size=(2, 150))
+    table = {"y": np.convolve(noise, [1, 1, 1], "same"), "x": x} | columns
+    assert ev.check_model(ev.Coefficient("y ~ x", "x"), table).probabilities["order"] < 1e-8
+
+
+def test_clusters_are_not_taken_for_a_sort():
+    check = ev.check_model(ev.Coefficient("stem_dry_mass ~ watershed", "watershed"), "maples")
+    assert check.probabilities["order"] < 0.001 and "random intercept" in str(check)
 
 
 def test_blocks_of_two_do_not_alarm_the_model_check():

@@ -35,13 +35,14 @@ def check_model(model: HasChecks, observations: Any) -> "ModelCheck":
     >>> round(ev.check_model(ev.Proportion(), [0] * 5 + [1] * 5).probability, 4)
     0.0159
     """
-    misfit, groups, sorted_by, fits = HasChecks.checked(model).examine(observations)
+    misfit, groups, sorted_by, fits, as_sorted = HasChecks.checked(model).examine(observations)
     is_sorted = [goodness_of_fit.is_sorted(values) for values in sorted_by or groups]
     unsorted = (group for group, lost in zip(groups, is_sorted, strict=True) if not lost)
     probabilities = misfit | goodness_of_fit.order_within(unsorted)
     remark = _SORTED if any(is_sorted) else ""
     sizes = tuple(map(len, groups))
-    return ModelCheck(model, np.concatenate(groups), probabilities, remark, sizes, fits)
+    check = ModelCheck(model, np.concatenate(groups), probabilities, remark, sizes, fits)
+    return as_sorted(check) if as_sorted and probabilities.get("order", 1) <= LEVEL else check
 
 
 def tail_text(probability: float, digits: int = 2) -> str:

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from scipy import linalg
 
 from evteach.belief.checks import goodness_of_fit
+from evteach.belief.checks.model_check import ModelCheck
+from evteach.belief.checks.sorted_rows import as_sorted
 from evteach.belief.model import Examined
 from evteach.data import Table, load_table
 from evteach.data.cells import quoted
@@ -70,7 +73,17 @@ class LeastSquares:
         fits = np.array([fitted, y - fitted]) * model.response.scale
         fits[0] += model.response.center
         # Rows that have lost their order are as good as sorted.
-        return Examined(misfit, (residuals,), (y if in_order else np.sort(y),), fits)
+        sorted_by = y if in_order else np.sort(y)
+        return Examined(misfit, (residuals,), (sorted_by,), fits, partial(self._as_sorted, y, rows))
+
+    def _as_sorted(self, y: Array, rows: Counts, check: ModelCheck) -> ModelCheck:
+        table, kept = self.design.variables.table, self.design.variables.kept
+        response, *terms = (
+            {table.usable(unlagged(name)) for name in sources(factor)}
+            for factor in self.design.variables.of
+        )
+        others = table.frame.drop(columns=[*response]).iloc[slice(None) if kept is None else kept]
+        return as_sorted(check, y, others, rows, set().union(*terms))
 
 
 def _design(table: Table, formula: object, frequency: Frequency) -> JointDesign:

@@ -10,7 +10,7 @@ from evteach.numerics.arrays import Array, Counts
 if TYPE_CHECKING:
     import pandas as pd
 
-_FEW_GROUPS = 4  # more may be sites or subjects that were sampled whole
+FEW_GROUPS = 4  # more may be sites or subjects that were sampled whole
 _NEIGHBORS = 4  # rows that have nearly the same value of a measurement by which they are sorted
 
 
@@ -37,7 +37,7 @@ def levels_of(frame: "pd.DataFrame", outermost: Counts, *, in_time: bool) -> lis
         if (np.diff(groups) < 0).any():
             continue
         is_measured = not in_time and _is_measured(column)
-        are_many = bool(_FEW_GROUPS * (outer[-1] + 1) <= groups[-1] < n / 2)
+        are_many = bool(FEW_GROUPS * (outer[-1] + 1) <= groups[-1] < n / 2)
         if is_measured and 2 * groups[-1] >= n and is_sorted(column.to_numpy(float), outer):
             groups = _numbered(outer * n + np.arange(n) // _NEIGHBORS)
         if outer[-1] < groups[-1] < n / 2:
