@@ -1,10 +1,9 @@
 """A lesson's picture: small quick frames while a control moves, and a sharp one at rest."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from functools import cache, partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
 from PIL import Image
@@ -19,17 +18,47 @@ from evteach.plots.layout import LARGE_TYPE, NARROW, WIDE, Layout, image
 
 R = TypeVar("R")
 
+Drawing = tuple[Callable[..., None], Layout, tuple[float, ...]]
+"""The arguments of `Canvas.paint`."""
+
 _GUESSES = 330  # pixels across a plot of the room's guesses
 
 
-class Painting(NamedTuple):
-    """A quick frame: the arguments of `Canvas.paint`, the `pixels`, and those as a file."""
+class Scene(NamedTuple):
+    """All that a picture shows besides a result."""
 
-    drawing: tuple[Callable[..., None], Layout, tuple[float, ...]]
+    layout: Layout
+    ghosts: list[Ghost]
+    guess: tuple[Guess, float] | None = None
+    crowd: Crowd | None = None
+
+    def drawing(self, lesson: Lesson[Any], result: Any) -> Drawing:
+        """The result in this scene, with room added for any plot of the room's guesses."""
+        layout, widths = self.layout, lesson.columns(result)
+        if self.crowd and self.crowd.apart:
+            widths = *widths, sum(widths) * _GUESSES / layout.width
+            layout = layout if layout.stacked else replace(layout, width=layout.width + _GUESSES)
+        return partial(self._draw, lesson, result), layout, widths
+
+    def _draw(self, lesson: Lesson[Any], result: Any, *axes: Axes) -> None:
+        lesson.draw(result, *axes[: len(lesson.columns(result))])
+        for ghost, ax in zip(self.ghosts, axes, strict=False):
+            ghost.draw(ax)
+        if self.guess:
+            asked, value = self.guess
+            if asked.plot is not None:
+                draw_guess(axes[asked.plot], asked.along, value, asked.complement)
+        if self.crowd:
+            self.crowd.draw(*axes)
+
+
+class Painting(NamedTuple):
+    """A quick frame of a `drawing`: its `pixels`, and those as a file."""
+
+    scene: Scene
+    drawing: Drawing
     pixels: Image.Image
     image: encoding.Encoded
-    scene: tuple[object, ...]
-    """All besides the result that it shows."""
 
 
 class Picture(Generic[R]):
@@ -60,24 +89,17 @@ class Picture(Generic[R]):
 
     def quick(self, result: R, ready: Painting | None = None) -> encoding.Encoded:
         """A frame for a picture that is moving. One that is `ready` serves if it is up to date."""
-        scene = self.layout, self.guess, self.crowd, *self.ghosts
-        if not ready or ready.scene != scene:
-            drawing = partial(self._draw, result), *self._arranged(result, self.layout)
-            pixels = self._canvas(1).paint(*drawing)
-            ready = Painting(drawing, pixels, encoding.quick(pixels), scene)
-        self.painting = ready
-        return ready.image
+        scene = self._scene(self.layout)
+        self.painting = ready if ready and ready.scene == scene else self._paint(result, scene)
+        return self.painting.image
 
     def bare(self, result: R) -> Painting:
         """The frame as a slider would leave it, with no guesses. This picture stays as it is."""
-        twin = copy(self)
-        twin.guess = twin.crowd = None
-        twin.quick(result)
-        return twin.painting
+        return self._paint(result, Scene(self.layout, self.ghosts))
 
     def sharp(self) -> encoding.Encoded:
         """The last quick frame without loss, at the screen's resolution."""
-        drawing, pixels, *_ = self.painting
+        _, drawing, pixels, _ = self.painting
         return encoding.exact(self._canvas(2).paint(*drawing) if self._dense else pixels)
 
     def saved(self, width: int = WIDE.width) -> bytes:
@@ -86,7 +108,7 @@ class Picture(Generic[R]):
 
     def for_print(self, result: R) -> bytes:
         """The picture as a PNG with twice the pixels each way."""
-        painted = self._canvas(2).paint(partial(self._draw, result), *self._arranged(result, WIDE))
+        painted = self._canvas(2).paint(*self._scene(WIDE).drawing(self._lesson, result))
         return encoding.portable(painted, painted.width).data
 
     def pin(self, result: R) -> None:
@@ -95,27 +117,16 @@ class Picture(Generic[R]):
 
     def export(self, result: R, suffix: str) -> bytes:
         """The picture, with any ghost and guess, as a ``png`` or ``svg`` file."""
-        layout, widths = self._arranged(result, WIDE)
-        return image(layout.figure(partial(self._draw, result), widths), suffix)
+        draw, layout, widths = self._scene(WIDE).drawing(self._lesson, result)
+        return image(layout.figure(draw, widths), suffix)
 
-    def _arranged(self, result: R, layout: Layout) -> tuple[Layout, tuple[float, ...]]:
-        """The layout and the plots' widths, with room added for any plot of the guesses."""
-        widths = self._lesson.columns(result)
-        if not (self.crowd and self.crowd.apart):
-            return layout, widths
-        wider = layout if layout.stacked else replace(layout, width=layout.width + _GUESSES)
-        return wider, (*widths, sum(widths) * _GUESSES / layout.width)
+    def _scene(self, layout: Layout) -> Scene:
+        return Scene(layout, self.ghosts, self.guess, self.crowd)
 
-    def _draw(self, result: R, *axes: Axes) -> None:
-        self._lesson.draw(result, *axes[: len(self._lesson.columns(result))])
-        for ghost, ax in zip(self.ghosts, axes, strict=False):
-            ghost.draw(ax)
-        if self.guess:
-            asked, value = self.guess
-            if asked.plot is not None:
-                draw_guess(axes[asked.plot], asked.along, value, asked.complement)
-        if self.crowd:
-            self.crowd.draw(*axes)
+    def _paint(self, result: R, scene: Scene) -> Painting:
+        drawing = scene.drawing(self._lesson, result)
+        pixels = self._canvas(1).paint(*drawing)
+        return Painting(scene, drawing, pixels, encoding.quick(pixels))
 
 
 def thumbnail(lesson: Lesson[R]) -> bytes:

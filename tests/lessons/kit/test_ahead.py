@@ -1,8 +1,10 @@
 """A frame that was made ahead must be the very one that the move would have made."""
 
 import asyncio
+import gc
 import random
 import time
+import weakref
 from functools import partial
 from types import SimpleNamespace
 from typing import Annotated
@@ -63,6 +65,21 @@ def test_a_step_either_way_shows_at_once_and_no_stop_is_computed_twice():
         assert computed == [7, 8, 6, 9, 10, 7]
 
     asyncio.run(lecture())
+
+
+def test_frames_that_are_left_behind_are_freed_without_the_collector():
+    async def lecture():
+        visit, shown = Visit(LESSON, k=0), []
+        for n in range(1, 9):
+            await move(visit, "n", n)
+            shown.append(weakref.ref(visit.picture.painting.pixels))
+        return [each() is not None for each in shown]
+
+    gc.disable()
+    try:
+        assert asyncio.run(lecture()) == [False] * 6 + [True] * 2
+    finally:
+        gc.enable()
 
 
 def test_a_failure_ahead_shows_only_if_the_move_is_made():
