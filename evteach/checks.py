@@ -66,8 +66,8 @@ def generator(rng: Seed) -> np.random.Generator:
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):
-        rule = "a whole number from 0 up, a NumPy Generator or None"
-        raise InputError(f"rng must be {rule}; got {reprlib.repr(rng)}.") from None
+        rule = "a whole number from 0 up (or, in Python, a NumPy Generator or None)"
+        raise _refusal("rng", rule, reprlib.repr(rng)) from None
 
 
 def _single(name: str, value: Any, array: NDArray[Any]) -> NDArray[Any]:
