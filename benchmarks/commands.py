@@ -80,7 +80,7 @@ def run() -> Iterator[Row]:
         yield Row("evteach, until it prints its address", took, "s", at_most=1.7)
         server.wait_until_quiet()
         yield Row(
-            "evteach, until every opening view and preset is ready",
+            "evteach, until every opening view and first click is ready",
             time.perf_counter() - start - 1.5,
             "s",
         )

@@ -4,15 +4,19 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as w
 from ipykernel.compiler import get_file_name
 
 from evteach.errors import InputError
-from evteach.lessons.kit import blame, shelf
+from evteach.lessons.kit import Lesson, State, Tabs, blame, shelf
+from evteach.lessons.kit.data_controls import DataSource
+from evteach.lessons.kit.statements import Statements
 from evteach.panel.panel import Panel
 from evteach.panel.still import still
 from evteach.panel.widgets import within
@@ -58,12 +62,26 @@ def stills() -> tuple[dict[str, str], bool]:
     return {model: still(widget) for model, widget in _shown.items()}, _finished()
 
 
-def prepare_presets() -> None:
-    """Put the presets' results on the shelf."""
-    for lesson in (panel.visit.lesson for panel in _panels()):
-        for settings in lesson.presets.values():
+def prepare_clicks() -> None:
+    """Put on the shelf the result of each first click, and its frame for a laptop or projector."""
+    for panel in _panels():
+        lesson, picture = panel.visit.lesson, panel.visit.picture
+        for click in _clicks(lesson):
             with suppress(InputError):
-                finish(shelf.steps(lesson, lesson.settle(settings)))
+                result = finish(shelf.steps(lesson, state := click()))
+                for projector in False, True:
+                    picture.fit(projector)
+                    picture.bare(result, state)
+
+
+def _clicks(lesson: Lesson[Any]) -> Iterator[Callable[[], State]]:
+    """Reset and each preset, and from the opening view each tab and each bundled data set."""
+    for settings in {}, *lesson.presets.values():
+        yield partial(lesson.settle, settings)
+    opening = lesson.settle({})
+    for name, control in lesson.controls.items():
+        for value in control.values(opening) if isinstance(control, Tabs | DataSource) else ():
+            yield partial(Statements(lesson, opening).change, name, value)
 
 
 def _finished() -> bool:

@@ -106,9 +106,9 @@ class Kernel:
         await self._run(f"await {_SERVED}.settle()")
         return await self._call("stills")
 
-    async def prepare_presets(self) -> None:
-        """Put the results of the open notebook's presets on the shelf."""
-        await self._call("prepare_presets")
+    async def prepare_clicks(self) -> None:
+        """Put on the shelf what the first clicks in the open notebook lead to."""
+        await self._call("prepare_clicks")
 
     def tell(self, message: Message) -> None:
         """Pass on a page's message, if it is one that widgets need. A page may run no code."""

@@ -56,7 +56,7 @@ class Site:
             return kept.html
 
     async def prepare(self, paths: Iterable[Path]) -> None:
-        """Behind any visitors, make each notebook's opening view, and then its presets' results."""
+        """Behind any visitors, make each notebook's opening view, and then its first clicks."""
         seat = self.seats.new(humble=True)
         sound = (each for each in map(Notebook.at, paths) if not each.fault and each.code)
         notebooks = await asyncio.to_thread(list, sound)  # or sliders would wait for the Markdown
@@ -67,7 +67,7 @@ class Site:
                     kept.html, kept.expires = await _make(notebook, seat, seat.open(notebook, {}))
             for notebook in notebooks:
                 await seat.outcome(seat.open(notebook, {}))
-                await seat.outcome(seat.kernel.prepare_presets())
+                await seat.outcome(seat.kernel.prepare_clicks())
         await seat.end()
 
 

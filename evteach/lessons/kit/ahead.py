@@ -27,13 +27,16 @@ class Glimpse(NamedTuple):
     seconds: float
 
     @classmethod
-    def of(cls, state: State, steps: Steps[Any], picture: Picture[Any]) -> "Glimpse":
+    def of(
+        cls, state: State, steps: Steps[Any], picture: Picture[Any], *, shared: bool = False
+    ) -> "Glimpse":
         """The first of the steps that is worth a frame. The rest can still be taken."""
         began = time.perf_counter()
         for done, result in steps:  # noqa: B007
             if done < 1 and time.perf_counter() - began >= FIRST_FRAME:
                 break
-        return cls(state, done, result, picture.bare(result), time.perf_counter() - began)
+        painting = picture.bare(result, state if shared and done >= 1 else None)
+        return cls(state, done, result, painting, time.perf_counter() - began)
 
 
 class Ahead:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from operator import call
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
 from PIL import Image
 
+from evteach.lessons.kit import shelf
+from evteach.lessons.kit.controls import State
 from evteach.lessons.kit.crowd import Crowd
 from evteach.lessons.kit.lesson import Lesson
 from evteach.lessons.kit.teaching import Guess
@@ -52,13 +55,23 @@ class Scene(NamedTuple):
             self.crowd.draw(*axes)
 
 
-class Painting(NamedTuple):
-    """A quick frame of a `drawing`: its `pixels`, and those as a file."""
+class Painting:
+    """A quick frame of a `drawing`, as an `image` file. `obtain` makes that, or has it already."""
 
-    scene: Scene
-    drawing: Drawing
-    pixels: Image.Image
-    image: encoding.Encoded
+    def __init__(
+        self,
+        scene: Scene,
+        drawing: Drawing,
+        canvas: Canvas,
+        obtain: Callable[[Callable[[], encoding.Encoded]], encoding.Encoded],
+    ) -> None:
+        self.scene, self.drawing, self._canvas = scene, drawing, canvas
+        self.image = obtain(lambda: encoding.quick(self.pixels))
+
+    @cached_property
+    def pixels(self) -> Image.Image:
+        """The frame without loss."""
+        return self._canvas.paint(*self.drawing)
 
 
 class Picture(Generic[R]):
@@ -93,14 +106,23 @@ class Picture(Generic[R]):
         self.painting = ready if ready and ready.scene == scene else self._paint(result, scene)
         return self.painting.image
 
-    def bare(self, result: R) -> Painting:
-        """The frame as a slider would leave it, with no guesses. This picture stays as it is."""
-        return self._paint(result, Scene(self.layout, self.ghosts))
+    def bare(self, result: R, final_for: State | None = None) -> Painting:
+        """The frame as a move would leave it, with no guesses. This picture stays as it is.
+
+        A class shares the frame of a result that is `final_for` some settings.
+        """
+        scene = Scene(self.layout, self.ghosts)
+        if final_for is None or self.ghosts:
+            return self._paint(result, scene)
+        return self._paint(
+            result, scene, partial(shelf.frame, self._lesson, final_for, self.layout)
+        )
 
     def sharp(self) -> encoding.Encoded:
         """The last quick frame without loss, at the screen's resolution."""
-        _, drawing, pixels, _ = self.painting
-        return encoding.exact(self._canvas(2).paint(*drawing) if self._dense else pixels)
+        pixels = self.painting.pixels  # if they are painted only now, the next move finds the axes
+        dense = self._dense and self._canvas(2).paint(*self.painting.drawing)
+        return encoding.exact(dense or pixels)
 
     def saved(self, width: int = WIDE.width) -> bytes:
         """The last quick frame as a small PNG of at most this width."""
@@ -123,10 +145,8 @@ class Picture(Generic[R]):
     def _scene(self, layout: Layout) -> Scene:
         return Scene(layout, self.ghosts, self.guess, self.crowd)
 
-    def _paint(self, result: R, scene: Scene) -> Painting:
-        drawing = scene.drawing(self._lesson, result)
-        pixels = self._canvas(1).paint(*drawing)
-        return Painting(scene, drawing, pixels, encoding.quick(pixels))
+    def _paint(self, result: R, scene: Scene, obtain: Callable[..., Any] = call) -> Painting:
+        return Painting(scene, scene.drawing(self._lesson, result), self._canvas(1), obtain)
 
 
 def thumbnail(lesson: Lesson[R]) -> bytes:

@@ -32,7 +32,10 @@ POLL = 0.03  # seconds between looks at another's work
 
 @dataclass
 class Shelf:
-    """The part of `folder` for one `edition` of one notebook. A `humble` user holds up nobody."""
+    """The part of `folder` for one `edition` of one notebook.
+
+    A `humble` user works in advance: it holds up nobody, and leaves all that it makes.
+    """
 
     folder: Path
     edition: str
@@ -53,8 +56,7 @@ shelf: Shelf | None = None
 
 def steps(lesson: Lesson[R], state: State) -> Steps[R]:
     """As `Lesson.steps`, but without the work if another kernel has done it, or is doing it."""
-    public = all(control.linkable(state) for control in lesson.controls.values())
-    if not (shelf and public and _is_plain([*state.values()])):
+    if not (shelf and _is_public(lesson, state)):
         yield from lesson.steps(state)
         return
     stepwise = inspect.isgeneratorfunction(lesson.compute)
@@ -62,12 +64,28 @@ def steps(lesson: Lesson[R], state: State) -> Steps[R]:
     yield from _once(place, partial(lesson.steps, state), stepwise=stepwise, humble=shelf.humble)
 
 
+def frame(lesson: Lesson[Any], state: State, layout: object, paint: Callable[[], R]) -> R:
+    """The picture of the final result for these settings, which someone must `paint`."""
+    what = repr((dict(state), layout))
+    return _shared(lesson, what, paint) if _is_public(lesson, state) else paint()
+
+
 def questions(lesson: Lesson[Any]) -> Sequence[Question]:
     """The lesson's questions, whose numbers take work too."""
+    return _shared(lesson, "questions", lesson.questions)
+
+
+def _shared(lesson: Lesson[Any], what: str, make: Callable[[], R]) -> R:
     if not shelf:
-        return lesson.questions()
-    place = shelf.place(lesson, "questions")
-    return finish(_once(place, lambda: iter([(1, lesson.questions())]), humble=shelf.humble))
+        return make()
+    return finish(
+        _once(shelf.place(lesson, what), lambda: iter([(1, make())]), humble=shelf.humble)
+    )
+
+
+def _is_public(lesson: Lesson[Any], state: State) -> bool:
+    linkable = all(control.linkable(state) for control in lesson.controls.values())
+    return linkable and _is_plain([*state.values()])
 
 
 def _is_plain(value: object) -> bool:
@@ -84,7 +102,8 @@ def _once(
     claim, first = place.with_suffix(".claim"), None
     while not place.exists():
         if humble or _take(claim):
-            yield from _work(place, start) if humble else _claimed(claim, _work(place, start))
+            work = _work(place, start, 0 if humble else WORTHWHILE)
+            yield from work if humble else _claimed(claim, work)
             return
         if stepwise and not first:
             yield (first := next(start()))
@@ -101,11 +120,11 @@ def _once(
     yield from found
 
 
-def _work(place: Path, start: Callable[[], Steps[R]]) -> Steps[R]:
+def _work(place: Path, start: Callable[[], Steps[R]], worthwhile: float) -> Steps[R]:
     began = time.perf_counter()
     for done, result in start():
         yield done, result
-    if time.perf_counter() - began >= WORTHWHILE:
+    if time.perf_counter() - began >= worthwhile:
         _keep(place, result)
 
 

@@ -300,7 +300,7 @@ class Visit(Generic[R]):
             yield 0  # the page sends its next move only once this one is acknowledged
         with self._reporting():
             steps = shelf.steps(self.lesson, state)
-            first = first or Glimpse.of(state, steps, self.picture)
+            first = first or Glimpse.of(state, steps, self.picture, shared=not slider)
             self.result = first.result
             self._paint(first.done, first.painting)
             if first.done < 1:

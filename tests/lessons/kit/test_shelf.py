@@ -8,7 +8,8 @@ from typing import Annotated
 import pandas as pd
 import pytest
 
-from evteach.lessons.kit import BUNDLED, Guess, Lesson, Slider, shelf, visit
+from evteach.lessons.kit import BUNDLED, Guess, Lesson, Slider, Tabs, shelf, visit
+from evteach.panel import Panel, served
 from evteach.steps import finish
 
 
@@ -102,7 +103,9 @@ def test_the_shelf_is_private_and_bounded_and_keeps_what_is_used(folder, monkeyp
 def test_nothing_from_an_upload_is_shared(page, folder):
     lesson = BUNDLED.lesson(page)
     own = pd.DataFrame({"x": range(30), "y": [k * k % 17 for k in range(30)]})
-    result(lesson, data=own)
+    theirs = visit.Visit(lesson, data=own)
+    theirs.change("show", lambda: [*lesson.controls["show"].options][1])
+    assert theirs.final and not theirs.problem
     assert not folder.exists()
     result(lesson)
     assert len([*folder.iterdir()]) == 1
@@ -113,6 +116,38 @@ def test_every_lesson_can_be_shared(page, folder):
     lesson = BUNDLED.lesson(page)
     assert lesson.explain(result(lesson)) == lesson.explain(result(lesson))
     assert [path.stat().st_size > 0 for path in folder.iterdir()] == [True]
+
+
+@pytest.mark.parametrize("page", ["10-bias", "15-seven-steps"])
+def test_a_prepared_click_paints_nothing_and_shows_what_painting_would(page, monkeypatch):
+    lesson = BUNDLED.lesson(page)
+    few = replace(lesson, presets=dict([*lesson.presets.items()][-1:]))
+    monkeypatch.setattr(served, "_shown", {"panel": (panel := Panel(few))})
+    monkeypatch.setattr(served, "DataSource", Tabs)  # which would take seconds more
+    served.prepare_clicks()
+    lesson, prepared = panel.visit.lesson, shelf.shelf
+    (preset,), tab = lesson.presets.values(), [*lesson.controls["show"].options][-1]
+    moves = [
+        lambda each: each.change("show", lambda: tab),
+        lambda each: each.preset(preset),
+        lambda each: each.set_mode("projector", True),
+        lambda each: each.preset({}),
+        visit.Visit.toggle_pin,
+        lambda each: each.preset(preset),
+    ]
+
+    def frames(own_shelf):
+        shelf.shelf = own_shelf
+        student, painted = visit.Visit(lesson), []
+        student.on_change = lambda: painted.append("pixels" in vars(student.picture.painting))
+        for move in moves:
+            painted.clear()
+            move(student)
+            yield student.picture.painting.image, student.frame.image, all(painted)
+
+    *shared, painted = zip(*frames(prepared), strict=True)
+    assert painted == (False, False, True, False, True, True)
+    assert shared == [*zip(*frames(None), strict=True)][:2]
 
 
 def test_a_busy_machine_paints_no_more_frames(monkeypatch):

@@ -30,7 +30,7 @@ class Page(Visit):
     def __init__(self, module):
         super().__init__(module.LESSON)
         self.uploads = Uploads(self, self.lesson.controls["data"])
-        self.picture.bare = lambda result: None
+        self.picture.bare = lambda *_: None
 
     def _paint(self, done=1, ready=None):
         self.stale = False
