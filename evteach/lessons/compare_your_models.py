@@ -25,10 +25,11 @@ from evteach.lessons.kit import (
     between,
     marked,
 )
-from evteach.lessons.kit.analysis_view import View, kept_across_tabs, page_notes
+from evteach.lessons.kit.analysis_view import View, page_notes
 from evteach.lessons.kit.column_roles import could_be_codes
 from evteach.lessons.kit.common_controls import METHODS
 from evteach.lessons.kit.data_controls import DataSource, FrequencyPicker, KindPicker, read_as
+from evteach.lessons.kit.kept import kept_across
 from evteach.lessons.kit.model_controls import (
     FAMILY,
     ExposurePicker,
@@ -59,7 +60,7 @@ LAGS = {None: "None", 1: "Previous row", 2: "Previous two"}
 RIVALS = {None: "On", True: "Off"}
 
 
-@kept_across_tabs
+@kept_across("show")
 def compute(
     data: Annotated[str | ev.Table, DataSource("Data set", SETS, columns=2)] = "engel",
     kinds: Annotated[tuple, KindPicker("Column types", group="more")] = (),

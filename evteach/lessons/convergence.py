@@ -23,6 +23,7 @@ from evteach.lessons.kit import (
     marked,
 )
 from evteach.lessons.kit.common_controls import CONTRAST, CONTRASTS
+from evteach.lessons.kit.kept import kept_across
 from evteach.plots import marks
 from evteach.plots.style import BLUE, GUIDE, TRUTH, log_axis, snap
 from evteach.steps import Steps
@@ -48,6 +49,7 @@ class View:
         return n if self.scale == "each" else 1
 
 
+@kept_across("scale")
 def compute(
     n: Annotated[int, LogSlider("Sample size n", 20, 20_000, play=SIZES)] = 200,
     seed: Annotated[int, Seed(button="New studies")] = 1,

@@ -23,6 +23,7 @@ from evteach.lessons.kit import (
     marked,
 )
 from evteach.lessons.kit.common_controls import CONTRAST, CONTRASTS, METHODS
+from evteach.lessons.kit.kept import kept_across
 from evteach.plots import marks
 from evteach.plots.simulation.case import MOST_SHOWN, draw_outcomes
 from evteach.plots.simulation.study import METHOD_LINES
@@ -55,6 +56,7 @@ class View:
         return self.study.case(method=self.method)
 
 
+@kept_across("method", unless=lambda settings: settings["contrast"] in FACTORS)
 def compute(
     n: Annotated[int, LogSlider("Sample size n", 20, 1000)] = 200,
     seed: Annotated[int, Seed(button="New studies")] = 1,

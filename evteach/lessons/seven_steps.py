@@ -19,7 +19,7 @@ from evteach.lessons.kit import (
     Tabs,
     between,
 )
-from evteach.lessons.kit.analysis_view import View, kept_across_tabs, page_notes
+from evteach.lessons.kit.analysis_view import View, page_notes
 from evteach.lessons.kit.data_controls import (
     ColumnPicker,
     DataSource,
@@ -28,6 +28,7 @@ from evteach.lessons.kit.data_controls import (
     read_as,
 )
 from evteach.lessons.kit.group_controls import ByPicker, GroupPicker, groupings
+from evteach.lessons.kit.kept import kept_across
 from evteach.lessons.kit.stated_controls import (
     ModelPicker,
     StatedNumber,
@@ -51,7 +52,7 @@ OWN = ("data", "column", "by", "model")
 """A link that names one of these drops the example's statements."""
 
 
-@kept_across_tabs
+@kept_across("show")
 def compute(
     data: Annotated[str | ev.Table, DataSource("Data set", SETS)] = "anes96",
     kinds: Annotated[tuple, KindPicker("Column types", group="more")] = (),
