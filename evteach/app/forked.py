@@ -15,7 +15,7 @@ def run_kernel(arguments: list[str]) -> None:
 
     from evteach.workers import end_with_parent
 
-    os.setsid()
+    os.setpgid(0, 0)  # and no new session: Linux gives each an equal share, whatever its priority
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if ceiling == resource.RLIM_INFINITY or ceiling > MEMORY_LIMIT:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))

@@ -172,6 +172,11 @@ def test_only_the_course_is_served(server):
         assert start.headers["Content-Security-Policy"] == "frame-ancestors 'self'"
 
 
+def test_a_kernel_shares_the_launchers_session_so_that_priorities_count(visit, server):
+    kernel = server.kernel(visit("10-bias").kernel).pid
+    assert (os.getsid(kernel), os.getpgid(kernel)) == (os.getsid(server.process.pid), kernel)
+
+
 def test_a_class_on_plain_http_on_a_busy_port_with_foreign_kernels_and_a_cap(visit, tmp_path):
     foreign = tmp_path / "kernels" / "python3"
     foreign.mkdir(parents=True)
