@@ -50,7 +50,9 @@ function followAddress(model, root) {
     model.save_changes();
   };
   measure();
-  new ResizeObserver(measure).observe(stage);
+  const observer = new ResizeObserver(measure);
+  observer.observe(stage);
+  if (served) addEventListener("beforeunload", () => observer.disconnect()); // the kernel has gone
 }
 
 // A chapter's link to #try?n=5 sets the panel. One that came before the kernel is in the address.
