@@ -143,11 +143,11 @@ def status(url: str, **headers: str) -> int | None:
         return getattr(error, "code", None)
 
 
-def eventually(condition: Callable[[], object]) -> None:
-    """Wait until the condition holds, for a minute and a half at most."""
+def eventually(condition: Callable[[], object], account: Callable[[], object] = str) -> None:
+    """Wait until the condition holds, for a minute and a half, and then fail with an `account`."""
     deadline = time.monotonic() + 90
     while not condition():
-        assert time.monotonic() < deadline
+        assert time.monotonic() < deadline, account()
         time.sleep(0.1)
 
 

@@ -15,6 +15,9 @@ from tools.firefox import firefox
 from tools.line import slow_line
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the fork server's kernels")
+STAGE = """window.eval(`[document.title, document.documentElement.dataset.kernel,
+  window.jupyterapp?.widgetManager?.restoredStatus, document.querySelectorAll(".lm-Widget").length
+].join()`)"""
 
 
 def news(tab):
@@ -148,7 +151,7 @@ def test_every_page_works_in_firefox(server):
             fox.ask("WebDriver:Navigate", url=server.page(page))
             assert fox.evaluate("document.querySelector('h1').innerText") == BUNDLED.title(page)
             if page in BUNDLED.lessons:
-                eventually(lambda: fox.evaluate(LIVE))
+                eventually(lambda: fox.evaluate(LIVE), lambda: fox.evaluate(STAGE))
                 before = sentence()
                 fox.click(".evteach-presets > button:last-of-type")
                 eventually(lambda before=before: sentence() != before)

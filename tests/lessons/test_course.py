@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from functools import cache
 
 import nbformat
 import pytest
@@ -60,13 +61,20 @@ def test_its_kernel_stays_lean(course, page):
     heavy = {"scipy.stats", "matplotlib.pyplot"}
     if "data" not in course.lesson(page).controls:
         heavy |= {"pandas", "formulaic"}
-    code = (
-        "import sys, pathlib; from evteach import panel; from evteach.lessons.kit import Course; "
-        f"lesson = Course(pathlib.Path({str(course.folder)!r})).lesson({page!r}); "
-        "panel.Panel(lesson); panel.Exercises(lesson); "
-        "print(*sys.modules)"
-    )
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    )
-    assert heavy & set(loaded.stdout.split()) == set()
+    assert heavy & set(loaded(course)[page]) == set()
+
+
+@cache
+def loaded(course):
+    """The modules that a process has after each lesson, with those on tables last."""
+    pages = sorted(course.lessons, key=lambda page: "data" in course.lesson(page).controls)
+    code = f"""
+import sys, pathlib
+from evteach import panel
+from evteach.lessons.kit import Course
+for lesson in map(Course(pathlib.Path({str(course.folder)!r})).lesson, {pages!r}):
+    panel.Panel(lesson), panel.Exercises(lesson)
+    print(*sys.modules)
+"""
+    lines = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    return dict(zip(pages, map(str.split, lines), strict=True))
