@@ -121,8 +121,9 @@ class Picture(Generic[R]):
     def sharp(self) -> encoding.Encoded:
         """The last quick frame without loss, at the screen's resolution."""
         pixels = self.painting.pixels  # if they are painted only now, the next move finds the axes
-        dense = self._dense and self._canvas(2).paint(*self.painting.drawing)
-        return encoding.exact(dense or pixels)
+        if self._dense:
+            pixels = self._canvas(2).paint(*self.painting.drawing)
+        return encoding.exact(pixels)
 
     def saved(self, width: int = WIDE.width) -> bytes:
         """The last quick frame as a small PNG of at most this width."""
