@@ -3,6 +3,7 @@
 import pytest
 
 from evteach.lessons.kit import BUNDLED
+from evteach.lessons.kit.sheet import to_csv
 from evteach.steps import finish
 
 
@@ -27,4 +28,4 @@ def test_only_a_change_of_view_takes_no_work(page, settings, change, is_kept):
     assert (len(steps) == 1) == is_kept
     shown, afresh = steps[-1][1], finish(lesson.compute.__wrapped__(**state))
     assert lesson.explain(shown) == lesson.explain(afresh)
-    assert repr(lesson.table(shown)) == repr(lesson.table(afresh))
+    assert to_csv(lesson.table(shown)) == to_csv(lesson.table(afresh))
